@@ -1,0 +1,31 @@
+"""Everything that decides a verdict apart from the call, as data that can be stored or sent to a worker."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from inspector.records import Toolset
+
+if TYPE_CHECKING:
+    from inspector.validation.pipeline import Judge
+
+
+class Setup(Struct, frozen=True):
+    policy_text: str | None = None  # None: judge by the definitions recorded with each call
+    policy_name: str = "policy"  # the file that errors and hints cite
+    tools: Toolset | None = None  # from --tools
+    context: dict[str, Any] = {}  # from --context: for calls whose log has none, ahead of the policy's
+    models: str | None = None  # from --models, as package:NAME
+
+    def compile(self) -> "Judge":
+        """Raises `InspectorError` for a mistaken policy. This imports `models`, which runs the user's code."""
+        from inspector.validation.pipeline import Judge
+        from inspector.validation.policy import Policy
+
+        policy = None if self.policy_text is None else Policy.parse(self.policy_text, self.policy_name)
+        models = None
+        if self.models:
+            from inspector.validation.models import load_models
+
+            models = load_models(self.models)
+        return Judge(policy, tools=self.tools, context=self.context, models=models)
