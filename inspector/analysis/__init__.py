@@ -1,0 +1,1 @@
+"""Questions about many calls: replay, comparison, statistics and inference."""

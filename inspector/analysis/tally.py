@@ -1,0 +1,62 @@
+"""Running counts of outcomes: what a summary, an exit code and a baseline are made from."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from inspector.records import Finding, Outcome
+
+Fault = tuple[str, str, str]
+"""A tool, a rule and an argument."""
+
+
+def argument_of(pointer: str) -> str:
+    """The pointer with `*` for each list position, so that /to/0 and /to/1 are one argument."""
+    return "/".join("*" if part.isdecimal() else part for part in pointer.split("/"))
+
+
+def faults_of(tool: str, findings: Iterable[Finding]) -> list[Fault]:
+    """The distinct faults of one call, in order."""
+    return list(dict.fromkeys((tool, finding.rule, argument_of(finding.pointer)) for finding in findings))
+
+
+def most_first(counts: Counter[str]) -> list[tuple[str, int]]:
+    """Ties go by name, so that the order does not depend on how the counting was shared out."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+class Tally:
+    """Every count is of calls: a call that breaks one rule twice counts once. Picklable, and merged with `update`."""
+
+    def __init__(self) -> None:
+        self.verdicts: Counter[str] = Counter()
+        self.tools: Counter[str] = Counter()
+        self.rules: Counter[str] = Counter()
+        self.reasons: Counter[str] = Counter()  # why calls were unchecked
+        self.faults: Counter[Fault] = Counter()  # violations, and the reasons of unchecked calls
+
+    @property
+    def calls(self) -> int:
+        return self.verdicts.total()
+
+    def add(self, tool: str, outcome: Outcome) -> None:
+        self.verdicts[outcome.verdict] += 1
+        self.tools[tool] += 1
+        if outcome.violations:
+            self.rules.update({finding.rule for finding in outcome.violations})
+            self.faults.update(faults_of(tool, outcome.violations))
+        elif outcome.verdict == "unchecked":
+            reasons = [finding for finding in outcome.warnings if finding.rule.startswith("unchecked.")]
+            self.reasons.update({finding.rule for finding in reasons})
+            self.faults.update(faults_of(tool, reasons))
+
+    def add_accepted(self, tools: Counter[str]) -> None:
+        """Count accepted calls in bulk."""
+        self.verdicts["accepted"] += tools.total()
+        self.tools.update(tools)
+
+    def update(self, other: "Tally") -> None:
+        self.verdicts.update(other.verdicts)
+        self.tools.update(other.tools)
+        self.rules.update(other.rules)
+        self.reasons.update(other.reasons)
+        self.faults.update(other.faults)

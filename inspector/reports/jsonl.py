@@ -1,0 +1,79 @@
+"""JSON Lines: one outcome a line."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from inspector.records import Call, Delivery, Finding, Judged, Outcome, Span
+from inspector.reports.writer import Writer
+from inspector.text import to_json
+
+
+class _Finding(msgspec.Struct, gc=False):
+    rule: str
+    pointer: str
+    span: Span | None
+    message: str
+    hint: str | None
+
+
+class _Line(msgspec.Struct, gc=False, omit_defaults=True):
+    id: str | None
+    trace: str | None
+    tool: str
+    arguments: str | None
+    recorded: str | None
+    verdict: str
+    violations: Sequence[_Finding]
+    warnings: Sequence[_Finding]
+    refusal: str | None
+    delivery: Delivery | None = None
+
+
+_encode = msgspec.json.Encoder().encode
+
+
+def _findings(findings: Sequence[Finding]) -> list[_Finding]:
+    return [_Finding(each.rule, each.pointer, each.span, each.message, each.hint) for each in findings]
+
+
+def _line(call: Call, outcome: Outcome) -> _Line:
+    return _Line(
+        call.id,
+        call.trace,
+        call.tool,
+        call.arguments,
+        call.recorded,
+        outcome.verdict,
+        _findings(outcome.violations) if outcome.violations else (),
+        _findings(outcome.warnings) if outcome.warnings else (),
+        outcome.refusal,
+        outcome.delivery,
+    )
+
+
+def unnumbered(call: Call, outcome: Outcome) -> bytes:
+    """A line without its `n`, which a worker cannot know."""
+    line = _line(call, outcome)
+    try:
+        return _encode(line)
+    except UnicodeEncodeError:  # msgspec will not write a lone surrogate
+        return to_json(msgspec.to_builtins(line)).encode()
+
+
+def numbered(n: int, line: bytes) -> bytes:
+    """The whole UTF-8 line, newline included."""
+    return b'{"n":%d,%b\n' % (n, line[1:])
+
+
+def fields(judged: Judged) -> dict[str, Any]:
+    """A line's fields, for the formats that add to them."""
+    return {"n": judged.n, **msgspec.to_builtins(_line(judged.call, judged.outcome))}
+
+
+class JsonLines(Writer):
+    summarises = False
+
+    def write(self, judged: Judged) -> None:
+        self.stream.write(numbered(judged.n, unnumbered(judged.call, judged.outcome)).decode())

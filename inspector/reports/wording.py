@@ -1,0 +1,53 @@
+"""Phrases that the formats and the window share."""
+
+from inspector.analysis.tally import Tally
+from inspector.records import Call
+
+UNCHECKED_BECAUSE = {
+    "unchecked.no_schema": "no definition of the tool; give --tools FILE, or draft a policy with `inspector infer`",
+    "unchecked.bad_schema": "the tool's schema is broken",
+    "unchecked.no_context": "a rule needs a context value or a time that the log lacks; see --context",
+    "unchecked.no_arguments": "the log did not record the arguments",
+    "unchecked.free_text": "the tool takes free text, not JSON",
+    "unchecked.validator_failed": "a validator in the tool's model crashed",
+}
+RECORDED = {"ran": "ran in production", "failed": "failed in production", "refused": "refused in production"}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def share(part: float, whole: float = 1) -> str:
+    """A percentage that reads 0% or 100% only when it is."""
+    percent = 100 * part / whole if whole else 0
+    if 0 < percent < 0.1:
+        return "<0.1%"
+    return ">99.9%" if 99.9 < percent < 100 else f"{percent:.1f}".removesuffix(".0") + "%"
+
+
+def summary(tally: Tally) -> str:
+    """One line, which always gives the unchecked share."""
+    total, verdicts = tally.calls, tally.verdicts
+    return (
+        f"{counted(total, 'call')}: {verdicts['accepted']:,} accepted, "
+        f"{verdicts['rejected']:,} rejected ({share(verdicts['rejected'], total)}), "
+        f"{verdicts['unchecked']:,} unchecked ({share(verdicts['unchecked'], total)})"
+    )
+
+
+def origin(call: Call) -> str:
+    """Where the call was recorded, as file:line, or nothing."""
+    place = f"{call.source}:{call.line}" if call.source and call.line else call.source
+    return " ".join(part for part in (place, call.position) if part)
+
+
+def about(call: Call) -> list[str]:
+    """What helps a reader to find the call again."""
+    parts = (
+        origin(call),
+        call.id and f"id {call.id}",
+        call.trace and f"trace {call.trace}",
+        call.recorded and RECORDED[call.recorded],
+    )
+    return [part for part in parts if part]
