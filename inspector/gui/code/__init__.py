@@ -1,0 +1,1 @@
+"""The highlighted text editor that shows arguments, refusals, results and policies."""

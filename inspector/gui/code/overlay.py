@@ -1,0 +1,102 @@
+"""What is painted around and over an editor's text: line numbers, rule badges and the chips of stand-ins."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QTextBlock
+from PySide6.QtWidgets import QWidget
+
+from inspector.gui import theme
+from inspector.gui.code.highlighter import chip_font
+from inspector.gui.code.marks import Mark
+from inspector.gui.code.standins import stand_ins_in, utf16_length
+from inspector.gui.widgets import badge_size, paint_badge
+
+if TYPE_CHECKING:
+    from inspector.gui.code.editor import CodeEditor
+
+BADGE_GAP = 8
+MORE = "+99"
+
+
+def badges_width(labels: list[str]) -> int:
+    return sum(badge_size(label).width() + BADGE_GAP for label in labels)
+
+
+class Overlay(QWidget):
+    def __init__(self, editor: "CodeEditor") -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.badges: list[tuple[QRectF, Mark]] = []  # as last painted
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self._editor.viewport().geometry()
+        self.badges = []
+        with QPainter(self) as painter:
+            painter.setClipRect(0, view.top(), self.width(), view.height())
+            for block, corner in self._visible_blocks():
+                if self._editor.line_numbers:
+                    self._paint_number(painter, block, corner)
+                self._paint_chips(painter, block, corner)
+                self._paint_badges(painter, block, corner)
+
+    def _visible_blocks(self) -> Iterator[tuple[QTextBlock, QPointF]]:
+        editor = self._editor
+        view = editor.viewport().geometry()
+        block = editor.firstVisibleBlock()
+        corner = editor.blockBoundingGeometry(block).topLeft() + editor.contentOffset() + QPointF(view.topLeft())
+        while block.isValid() and corner.y() < view.bottom():
+            height = editor.blockBoundingRect(block).height()  # this also lays the block out
+            yield block, corner
+            corner = corner + QPointF(0, height)
+            block = block.next()
+
+    def _paint_number(self, painter: QPainter, block: QTextBlock, corner: QPointF) -> None:
+        editor = self._editor
+        number = block.blockNumber() + 1 + editor.positions.lines_folded_before(block.position())
+        area = QRectF(0, corner.y(), editor.viewport().x() - 4, block.layout().lineAt(0).height())
+        painter.setFont(editor.font())
+        painter.setPen(theme.colours().muted)
+        painter.setOpacity(1.0 if editor.hasFocus() and block == editor.textCursor().block() else 0.65)
+        painter.drawText(area, Qt.AlignmentFlag.AlignRight, str(number))
+        painter.setOpacity(1.0)
+
+    def _paint_chips(self, painter: QPainter, block: QTextBlock, corner: QPointF) -> None:
+        for position, stand_in in stand_ins_in(block.text()):
+            line = block.layout().lineForTextPosition(position)
+            if not 0 < corner.y() + line.y() + line.height() < self.height() + line.height():
+                continue
+            left, right = (line.cursorToX(at)[0] for at in (position, position + utf16_length(stand_in)))
+            area = QRectF(left, line.y(), right - left, line.height()).normalized().adjusted(1, 1, -1, -1)
+            tone = "accent" if self._editor.stand_ins.is_fold(stand_in) else "unchecked"
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.soft_colour(tone))
+            painter.drawRoundedRect(area.translated(corner), 3, 3)
+            painter.setPen(theme.tone_colour(tone))
+            painter.setFont(chip_font())
+            label = self._editor.stand_ins.label(stand_in)
+            painter.drawText(area.translated(corner), Qt.AlignmentFlag.AlignCenter, label)
+
+    def _paint_badges(self, painter: QPainter, block: QTextBlock, corner: QPointF) -> None:
+        """Each badge follows the text of the row on which its mark starts; those that do not fit are counted."""
+        by_row: defaultdict[int, dict[str, Mark]] = defaultdict(dict)
+        for position, mark in self._editor.labelled.get(block.blockNumber(), ()):
+            row = block.layout().lineForTextPosition(position - block.position())
+            by_row[row.lineNumber() if row.isValid() else 0].setdefault(mark.label, mark)
+        for index, marks in by_row.items():
+            text = block.layout().lineAt(index).naturalTextRect().translated(corner)
+            left = text.right() + BADGE_GAP
+            labels = list(marks)
+            for count, mark in enumerate(marks.values()):
+                needed = badges_width([mark.label, MORE] if labels[count + 1 :] else [mark.label])
+                fits = count == 0 or left + needed <= self.width()
+                label = mark.label if fits else f"+{len(labels) - count}"
+                area = paint_badge(painter, QPointF(left, text.center().y()), label, mark.tone)
+                self.badges.append((area, mark))
+                left = area.right() + BADGE_GAP / 2
+                if not fits:
+                    break
