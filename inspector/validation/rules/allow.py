@@ -1,0 +1,38 @@
+"""A value must be one of a list."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import Field
+
+from inspector.text import to_json
+from inspector.validation.rules.base import Breach, Check, Rule
+from inspector.validation.rules.values import listed, same, shown, spelled
+
+
+class AllowRule(Rule):
+    """The value must equal one of `values`, in type and in letter case."""
+
+    values: list[Any] = Field(description="The JSON values allowed.")
+
+    def compile(self) -> Check:
+        strings = frozenset(value for value in self.values if isinstance(value, str))
+        others = [value for value in self.values if not isinstance(value, str)]
+        by_spelling = {_loosely(value): value for value in self.values}
+        choices = listed(self.values)
+
+        def check(value: Any, context: Mapping[str, Any], time: float | None) -> Sequence[Breach]:
+            if value in strings if isinstance(value, str) else any(same(value, other) for other in others):
+                return ()
+            hint = f"Read as {shown(to_json(value))}, which is not among the values listed."
+            breach = Breach("allow.value", f"{shown(value)} is not one of {choices}", hint, private_hint=False)
+            if (spelling := _loosely(value)) in by_spelling:
+                breach.replacement = by_spelling[spelling]
+                breach.hint = f"{hint} {shown(to_json(breach.replacement))} is; case, spaces and type all count."
+            return (breach,)
+
+        return check
+
+
+def _loosely(value: object) -> str:
+    return spelled(value).strip().casefold()

@@ -1,0 +1,38 @@
+"""An id must be the caller's own."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import Field
+
+from inspector.text import to_json
+from inspector.validation.rules.base import Breach, Check, Rule, no_context
+from inspector.validation.rules.values import same, shown, spelled
+
+
+class OwnerRule(Rule):
+    """The value must equal the caller's own, or one of them when the context holds a list."""
+
+    stage = "authority"
+
+    context: str = Field(min_length=1, description="The context key that holds the caller's id, or a list of ids.")
+
+    def compile(self) -> Check:
+        key = self.context
+
+        def check(value: Any, context: Mapping[str, Any], time: float | None) -> Sequence[Breach]:
+            own = context.get(key)
+            if type(value) is str and value == own:
+                return ()
+            if own is None:
+                return (no_context(key),)
+            ids = own if isinstance(own, list) else [own]
+            if any(same(value, each) for each in ids):
+                return ()
+            hint = f"The call names {shown(to_json(value))}, but the caller's {key} is {shown(to_json(own))}."
+            if spelled(value) in map(spelled, ids):
+                hint += " They differ only in type."
+            # No replacement: swapping in the caller's id would make a different request, not a corrected one.
+            return (Breach("owner.mismatch", "does not belong to the caller", hint),)
+
+        return check

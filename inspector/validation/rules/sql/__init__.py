@@ -1,0 +1,5 @@
+"""The sql rule. sqlglot is slow to import, so only `rule` is loaded until a query has to be judged."""
+
+from inspector.validation.rules.sql.rule import SqlRule
+
+__all__ = ["SqlRule"]

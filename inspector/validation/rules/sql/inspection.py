@@ -1,0 +1,63 @@
+"""Hold one piece of SQL against a rule's lists."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlglot import Dialect
+from sqlglot.tokens import TokenType
+
+from inspector.validation.rules.base import Breach
+from inspector.validation.rules.sql.functions import functions_in
+from inspector.validation.rules.sql.harmless import HARMLESS
+from inspector.validation.rules.sql.reading import UnreadableError, parse, tokenize
+from inspector.validation.rules.sql.statements import actions, opening_verb
+from inspector.validation.rules.sql.tables import listed_name, tables_in
+from inspector.validation.rules.values import listed, shown
+
+
+class Inspection:
+    def __init__(
+        self, dialect: str, statements: Sequence[str], tables: Sequence[str], functions: Sequence[str]
+    ) -> None:
+        self._dialect = Dialect.get_or_raise(None if dialect == "generic" else dialect)
+        self._read_as = f"Read as {dialect} SQL"
+        self._statements = statements
+        self._tables = {listed_name(table, self._dialect): table for table in tables}
+        self._functions = HARMLESS | {name.lower() for name in functions}
+
+    def breaches(self, value: object) -> list[Breach]:
+        try:
+            if not isinstance(value, str):
+                raise UnreadableError("it is not a string")
+            return list(self._inspect(value))
+        except UnreadableError as error:
+            return [self._breach("invalid", "must be one valid SQL statement", str(error))]
+
+    def _inspect(self, text: str) -> Iterator[Breach]:
+        dialect = self._dialect
+        tokens = tokenize(text, dialect)
+        if end := next((token for token in tokens if token.token_type == TokenType.SEMICOLON), None):
+            reading = f"another statement follows the semicolon: {shown(text[end.end + 1 :].strip())}"
+            yield self._breach("statement", "only one SQL statement is allowed", reading)
+            return
+        if verb := opening_verb(tokens, dialect):
+            yield self._wrong_kind([verb.upper()])
+            return
+        tree = parse(text, tokens, dialect)
+        if refused := {words: None for kind, words in actions(tree, dialect) if kind not in self._statements}:
+            yield self._wrong_kind(list(refused))
+            return
+
+        found = dict(tables_in(tree, dialect))
+        if tables := [written for name, written in found.items() if name not in self._tables]:
+            message = f"table {listed(tables)} is not allowed (allowed: {listed(self._tables.values())})"
+            yield self._breach("table", message, f"the tables found are {listed(found.values())}")
+        if functions := {name: None for name in functions_in(tree, tokens, dialect) if name not in self._functions}:
+            reading = f"it calls {listed(functions)}, which is neither known to be harmless nor listed under functions"
+            yield self._breach("function", f"function {listed(functions)} is not allowed", reading)
+
+    def _wrong_kind(self, found: list[str]) -> Breach:
+        message = f"only {listed([kind.upper() for kind in self._statements])} statements are allowed"
+        return self._breach("statement", message, f"it holds {listed(found)}")
+
+    def _breach(self, kind: str, message: str, reading: str) -> Breach:
+        return Breach(f"sql.{kind}", message, f"{self._read_as}: {reading}.", private_hint=False)

@@ -1,0 +1,52 @@
+"""SQL must be one statement of a listed kind, over listed tables and functions."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from inspector.validation.rules.base import Breach, Check, Rule
+
+if TYPE_CHECKING:
+    from inspector.validation.rules.sql.inspection import Inspection
+
+_ALIASES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql", "sqlserver": "tsql"}
+_NAME = r'(?:[\w$#-]+|"[^"]+"|`[^`]+`|\[[^\]]+\])'
+
+
+def _lower_case(setting: object) -> object:
+    return _ALIASES.get(setting.lower(), setting.lower()) if isinstance(setting, str) else setting
+
+
+# Listed here so that reading a policy does not import sqlglot.
+DialectName = Literal[
+    "generic", "athena", "bigquery", "clickhouse", "databricks", "doris", "dremio", "drill", "druid", "duckdb",
+    "exasol", "fabric", "hive", "materialize", "mysql", "oracle", "postgres", "presto", "redshift", "risingwave",
+    "snowflake", "spark", "sqlite", "starrocks", "teradata", "trino", "tsql",
+]  # fmt: skip
+_Statement = Annotated[Literal["select", "insert", "update", "delete", "merge"], BeforeValidator(_lower_case)]
+_DottedName = Annotated[str, StringConstraints(pattern=rf"^{_NAME}(?:\.{_NAME})*$")]
+
+
+class SqlRule(Rule):
+    """One SQL statement, judged by its whole tree. A second line of defence, after parameters and read-only roles."""
+
+    dialect: Annotated[DialectName, BeforeValidator(_lower_case)] = Field(
+        default="generic", description="The database's dialect. Naming it makes the parse agree with the database's."
+    )
+    statements: list[_Statement] = Field(default=["select"], description="The kinds of statement allowed.")
+    tables: list[_DottedName] = Field(default=[], description="The tables allowed. orders does not admit other.orders.")
+    functions: list[_DottedName] = Field(default=[], description="Functions allowed beyond the harmless ones.")
+
+    def compile(self) -> Check:
+        @cache
+        def inspection() -> "Inspection":
+            from inspector.validation.rules.sql.inspection import Inspection
+
+            return Inspection(self.dialect, self.statements, self.tables, self.functions)
+
+        def check(value: Any, context: Mapping[str, Any], time: float | None) -> Sequence[Breach]:
+            return inspection().breaches(value)
+
+        return check

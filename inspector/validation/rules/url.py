@@ -1,0 +1,96 @@
+"""A URL must lead to a listed host, however it is parsed."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from msgspec import UNSET
+from pydantic import Field, StringConstraints
+
+from inspector.validation.rules.base import Breach, Check, Rule
+from inspector.validation.rules.hosts import HostPattern, Hosts, canonical_host, has_one_reading
+from inspector.validation.rules.values import listed, shown
+
+_OWN_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443, "ftp": 21}
+_DISPUTED = r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^\s|\s$"
+_MAX_AUTHORITY = 2000  # converting an international name takes quadratic time
+
+
+class UrlRule(Rule):
+    """An absolute URL with a listed scheme, host and port, and no credentials. No name is ever looked up."""
+
+    hosts: list[HostPattern] = Field(description="Exact hosts, or *.example.com for its subdomains only.")
+    schemes: list[Annotated[str, StringConstraints(pattern="^[A-Za-z][A-Za-z0-9+.-]*$", to_lower=True)]] = Field(
+        default=["https"], min_length=1, description="The schemes allowed."
+    )
+    ports: list[Annotated[int, Field(ge=0, le=65535)]] | None = Field(
+        default=None, description="The ports allowed. Left out: only the scheme's own."
+    )
+
+    def compile(self) -> Check:
+        hosts = Hosts(self.hosts)
+        origins = (f"{scheme}://{host}/" for scheme in self.schemes for host in hosts.exact)
+        # Nothing after the slash can change an origin that the parser has already passed.
+        passed = tuple(origin for origin in origins if not any(self._breaches(origin, hosts)))
+
+        def check(value: Any, context: Mapping[str, Any], time: float | None) -> Sequence[Breach]:
+            if not isinstance(value, str):
+                return (_invalid("The value is not a string."),)
+            if value.startswith(passed) and value.isprintable() and "\\" not in value and value[-1] != " ":
+                return ()
+            return list(self._breaches(value, hosts))
+
+        return check
+
+    def _breaches(self, text: str, hosts: Hosts) -> Iterator[Breach]:
+        from ada_url import URL
+
+        if disputed := re.search(_DISPUTED, text):
+            place = f"{disputed[0]!r} at character {disputed.start() + 1}"
+            yield _invalid(f"URL parsers disagree about the {place}.", text.strip() if text != text.strip() else UNSET)
+            return
+        try:
+            if len(text) > _MAX_AUTHORITY and not re.match(f"[^/]*/+[^/?#]{{1,{_MAX_AUTHORITY}}}[/?#]", text):
+                raise ValueError("no host of a plausible length")
+            url, written = URL(text), urlsplit(text)
+        except ValueError:
+            if "://" in text:
+                yield _invalid("Its scheme, host or port cannot be parsed.")
+            else:
+                yield _invalid("It does not start with a scheme.", f"{self.schemes[0]}://{text.removeprefix('//')}")
+            return
+
+        scheme, host = url.protocol[:-1], url.hostname.lower().removesuffix(".")
+        port = int(url.port) if url.port else _OWN_PORTS.get(scheme)
+        reading = f"Read as scheme {shown(scheme)}, host {shown(host or 'none')}, port {port or 'none'}."
+        if scheme not in self.schemes:
+            message = f"scheme {shown(scheme)} is not one of {listed(self.schemes)}"
+            secure = f"{scheme}s{text[len(scheme) :]}" if f"{scheme}s" in self.schemes else UNSET
+            yield Breach("url.scheme", message, reading, private_hint=False, replacement=secure)
+            if not host:
+                return
+        if "@" in written.netloc or url.username or url.password:
+            hint = f"{reading} What stands before the @ is a user name, not the host."
+            yield Breach("url.credentials", "a URL may not hold credentials", hint, private_hint=False)
+        if host not in hosts:
+            message = f"host {shown(host)} is not one of {listed(self.hosts)}"
+            yield Breach("url.host", message, reading, private_hint=False)
+        elif not _is_plain(host) or not has_one_reading(written.hostname or "", host):
+            yield _invalid(f"{reading} Other parsers read the host as {shown(written.hostname or 'missing')}.")
+        allowed = bool(not url.port) if self.ports is None else port in self.ports
+        if not allowed and (url.port or scheme in self.schemes):
+            ports = "the scheme's own" if self.ports is None else f"one of {listed(self.ports)}"
+            yield Breach("url.port", f"port {shown(port)} is not {ports}", reading, private_hint=False)
+
+
+def _is_plain(host: str) -> bool:
+    """A browser lets through characters, such as ; and quotes, at which other parsers end the host."""
+    try:
+        return canonical_host(host) == host
+    except ValueError:
+        return False
+
+
+def _invalid(hint: str, replacement: object = UNSET) -> Breach:
+    return Breach("url.invalid", "must be a plain, absolute URL", hint, private_hint=False, replacement=replacement)
