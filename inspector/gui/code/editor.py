@@ -20,7 +20,7 @@ from inspector.gui import theme
 from inspector.gui.code.brackets import bracket_pair
 from inspector.gui.code.highlighter import Highlighter, Language
 from inspector.gui.code.marks import Mark, line_span
-from inspector.gui.code.overlay import MORE, Overlay, badges_width
+from inspector.gui.code.overlay import MORE, Overlay
 from inspector.gui.code.standins import Positions, StandIns
 from inspector.gui.widgets import plain_tip
 from inspector.records import Span
@@ -39,6 +39,7 @@ class CodeEditor(QPlainTextEdit):
     def __init__(self, language: Language = "json", *, read_only: bool = False, line_numbers: bool = True) -> None:
         super().__init__()
         self.line_numbers = line_numbers
+        self._scale = 1.0
         self.marks: list[Mark] = []
         self.labelled: dict[int, list[tuple[int, Mark]]] = {}  # by block number, each with its position
         self.stand_ins = StandIns()
@@ -90,6 +91,11 @@ class CodeEditor(QPlainTextEdit):
         if language != self._highlighter.language:
             self._highlighter.language = language
             self._highlighter.restyle()
+
+    def set_size(self, scale: float) -> None:
+        """Text and badges at a multiple of the normal size."""
+        self._scale = scale
+        self._restyle()
 
     def set_marks(self, marks: Iterable[Mark]) -> None:
         self.marks = list(marks)[:MARK_LIMIT]
@@ -271,7 +277,7 @@ class CodeEditor(QPlainTextEdit):
         left = metrics.horizontalAdvance("0" * digits) + 16 if self.line_numbers else _MARGIN
         right = 0
         for line, marks in self.labelled.items():
-            needed = badges_width([marks[0][1].label, MORE] if marks[1:] else [marks[0][1].label])
+            needed = self._overlay.badges_width([marks[0][1].label, MORE] if marks[1:] else [marks[0][1].label])
             text = self.document().findBlockByNumber(line).text()
             if left + metrics.horizontalAdvance(text[:400]) + needed + 4 * _MARGIN > self.width():
                 right = max(right, min(needed, self.width() // 3))
@@ -279,7 +285,8 @@ class CodeEditor(QPlainTextEdit):
             self.setViewportMargins(left, 0, right, 0)
 
     def _restyle(self) -> None:
-        self.setFont(theme.mono_font())
+        self.setFont(theme.mono_font(self._scale))
+        self._overlay.setFont(theme.ui_font(0.85 * self._scale))
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
         self._highlighter.restyle()
         self.set_marks(self.marks)

@@ -21,16 +21,15 @@ BADGE_GAP = 8
 MORE = "+99"
 
 
-def badges_width(labels: list[str]) -> int:
-    return sum(badge_size(label).width() + BADGE_GAP for label in labels)
-
-
 class Overlay(QWidget):
     def __init__(self, editor: "CodeEditor") -> None:
         super().__init__(editor)
         self._editor = editor
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.badges: list[tuple[QRectF, Mark]] = []  # as last painted
+
+    def badges_width(self, labels: list[str]) -> int:
+        return sum(badge_size(label, self.font()).width() + BADGE_GAP for label in labels)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._editor.viewport().geometry()
@@ -92,10 +91,10 @@ class Overlay(QWidget):
             left = text.right() + BADGE_GAP
             labels = list(marks)
             for count, mark in enumerate(marks.values()):
-                needed = badges_width([mark.label, MORE] if labels[count + 1 :] else [mark.label])
+                needed = self.badges_width([mark.label, MORE] if labels[count + 1 :] else [mark.label])
                 fits = count == 0 or left + needed <= self.width()
                 label = mark.label if fits else f"+{len(labels) - count}"
-                area = paint_badge(painter, QPointF(left, text.center().y()), label, mark.tone)
+                area = paint_badge(painter, QPointF(left, text.center().y()), label, mark.tone, self.font())
                 self.badges.append((area, mark))
                 left = area.right() + BADGE_GAP / 2
                 if not fits:
