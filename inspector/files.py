@@ -1,5 +1,6 @@
-"""Write a file whole or not at all."""
+"""Read a small text file, and write a file whole or not at all."""
 
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -8,6 +9,23 @@ from pathlib import Path
 from typing import TextIO
 
 from inspector.errors import InspectorError
+
+MAX_TEXT_BYTES = 50_000_000
+
+
+def read_text(path: Path) -> str:
+    """The text of a file that people write by hand, in any of the encodings that JSON and YAML allow."""
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_TEXT_BYTES + 1)
+        if len(data) > MAX_TEXT_BYTES:
+            raise InspectorError(f"{path} is larger than {MAX_TEXT_BYTES // 1_000_000} MB")
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise InspectorError(f"cannot read {path}: {error.strerror or error}") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InspectorError(f"{path}:{line}: this is not {error.encoding} text; save the file as UTF-8") from error
 
 
 @contextmanager

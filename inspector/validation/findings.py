@@ -1,0 +1,82 @@
+"""Turn faults into findings: place each on its characters, and keep a proposed fix only if it works."""
+
+from collections.abc import Callable, Sequence
+
+from inspector.records import Call, Finding, Fix, Span
+from inspector.text import to_json
+from inspector.validation.faults import Edit, Fault
+from inspector.validation.pointers import parent_of
+from inspector.validation.spans import Place, locate
+
+# Each fix costs a re-run and a copy of the text, so their number is bounded.
+_MOST_FIXES = 20
+_FIXED_CHARACTERS = 2_000_000
+
+
+def findings_of(call: Call, faults: Sequence[Fault], rerun: Callable[[Fix], Sequence[Fault]]) -> list[Finding]:
+    text = call.arguments or ""
+    wanted = [
+        parent_of(fault.pointer) if fault.at == "parent" else fault.pointer
+        for fault in faults
+        if isinstance(fault.at, str)
+    ]
+    editable = [fault for fault in faults if fault.edit][: min(_MOST_FIXES, _FIXED_CHARACTERS // (len(text) + 1))]
+    wanted += [fault.edit.pointer for fault in editable if fault.edit and fault.edit.pointer]
+    places = locate(text, wanted) if wanted else {}
+    fixes = {id(fault): _working_fix(call, fault, places, rerun) for fault in editable}
+    return [
+        Finding(
+            fault.rule,
+            fault.pointer,
+            _span(fault, places),
+            fault.message,
+            fault.hint,
+            fixes.get(id(fault)),
+            fault.line,
+            fault.schema_pointer,
+            fault.private_hint,
+        )
+        for fault in faults
+    ]
+
+
+def _span(fault: Fault, places: dict[str, Place]) -> Span | None:
+    if not isinstance(fault.at, str):
+        return fault.at
+    place = places.get(parent_of(fault.pointer) if fault.at == "parent" else fault.pointer)
+    return place and (place.key if fault.at == "key" else place.value)
+
+
+def _working_fix(
+    call: Call, fault: Fault, places: dict[str, Place], rerun: Callable[[Fix], Sequence[Fault]]
+) -> Fix | None:
+    if fault.edit is None or call.arguments is None:
+        return None
+    if fault.edit.kind == "tool":
+        fix = Fix(fault.edit.text, call.arguments)
+    else:
+        fix = Fix(call.tool, _edited(call.arguments, fault.edit, places))
+    for left in rerun(fix):
+        # A fix that stops the text being read would hide the fault without curing it.
+        unreadable = left.rule.startswith(("json.", "size.")) and fault.edit.kind != "tool"
+        if unreadable or (left.rule, left.pointer) == (fault.rule, fault.pointer):
+            return None
+    return fix
+
+
+def _edited(text: str, edit: Edit, places: dict[str, Place]) -> str:
+    if edit.kind == "arguments":
+        return edit.text
+    if edit.pointer not in places:
+        return text
+    (start, end), key = places[edit.pointer]
+    if edit.kind == "value" or key is None:
+        return text[:start] + edit.text + text[end:]
+    if edit.kind == "key":
+        return text[: key[0]] + to_json(edit.text) + text[key[1] :]
+    before, after = text[: key[0]].rstrip(), text[end:].lstrip()
+    if edit.kind == "unwrap":
+        return before[:-1] + text[start:end] + after[1:]
+    if before.endswith(","):
+        return before[:-1] + text[end:]
+    return text[: key[0]] + after[1:].lstrip() if after.startswith(",") else before + after

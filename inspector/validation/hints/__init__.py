@@ -1,0 +1,1 @@
+"""Name the cause of a fault for the person debugging it, and propose an edit where one is obvious."""

@@ -1,0 +1,80 @@
+"""Find the tool or key that a wrong name was meant to be."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from inspector.text import cut
+
+_LONGEST_COMPARED = 100
+_MOST_LISTED = 12
+_TEMPLATE_TOKEN = re.compile(r"<[|｜/a-z]|\[/?[A-Z_]+\]")
+_WORD = re.compile(r"[\w.-]+")
+_PREFIX_END = re.compile(r"[.:/=_\s-]")
+
+
+def nearest(name: str, names: Collection[str]) -> str | None:
+    """The one of `names` that differs only in case and separators, else the closest misspelling, if any is close."""
+    return _nearest(name, tuple(names)) if len(name) <= _LONGEST_COMPARED else None
+
+
+@lru_cache(maxsize=4096)
+def _nearest(name: str, names: tuple[str, ...]) -> str | None:
+    from difflib import get_close_matches
+
+    folded = {_fold(known): known for known in names}
+    close = get_close_matches(_fold(name), folded, n=1, cutoff=0.7)
+    if not close and len(_fold(name)) > 3:  # path for file_path, or the other way round
+        close = [known for known in folded if len(known) > 3 and (known in _fold(name) or _fold(name) in known)]
+    return folded[close[0]] if len(close) == 1 else None
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def listed(names: Collection[str]) -> str:
+    shown = [cut(name, 60) for name, _ in zip(names, range(_MOST_LISTED), strict=False)]
+    return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if len(names) > len(shown) else "")
+
+
+def key_hint(key: str, meant: str) -> str:
+    if key.casefold() == meant.casefold():
+        return f"Keys are case-sensitive: the schema spells it {meant}."
+    if _fold(key) != _fold(meant):
+        return f"Did you mean {meant}?"
+    return f"The schema spells it {meant}, in {_convention(meant)}."
+
+
+def _convention(name: str) -> str:
+    if "_" in name:
+        return "snake_case"
+    if "-" in name:
+        return "kebab-case"
+    return "one word" if name.islower() else "camelCase"
+
+
+@lru_cache(maxsize=4096)
+def tool_hint(name: str, names: tuple[str, ...]) -> tuple[str, str | None]:
+    """The hint for an unknown tool, and the tool that was probably meant."""
+    if _TEMPLATE_TOKEN.search(name):
+        meant = next((word for word in _WORD.findall(name) if word in names), None)
+        meant = meant or _without_prefix(_TEMPLATE_TOKEN.split(name)[0], names)
+        hint = "Chat template tokens leaked into the tool's name; check the server's tool-call parser."
+        return hint + (f" The tool is {meant}." if meant else ""), meant
+    if name.strip() in names:
+        return f"The name has white space around it. The tool is {name.strip()}.", name.strip()
+    if same := [known for known in names if known.casefold() == name.casefold()]:
+        return f"Tool names are case-sensitive: it is {same[0]}.", same[0]
+    if meant := _without_prefix(name, names):
+        return f"The name has the prefix {name.removesuffix(meant)} in front of it. The tool is {meant}.", meant
+    if len(longer := [known for known in names if _without_prefix(known, (name,))]) == 1:
+        return f"The name lacks its prefix. The tool is {longer[0]}.", longer[0]
+    if meant := nearest(name, names):
+        return f"Did you mean {meant}?", meant
+    return (f"The tools on offer are {listed(names)}." if names else "No tools are on offer."), None
+
+
+def _without_prefix(name: str, names: tuple[str, ...]) -> str | None:
+    ends = (name[separator.end() :] for separator in _PREFIX_END.finditer(name))
+    return next((end for end in ends if end in names), None)

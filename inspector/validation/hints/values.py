@@ -1,0 +1,99 @@
+"""Say why a value misses its schema, when the slip is a familiar one."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from inspector.text import cut, to_json
+from inspector.validation.faults import Edit
+from inspector.validation.hints.names import nearest
+from inspector.validation.parsing import Malformed, parse_arguments
+from inspector.validation.schema.parts import type_of
+
+Hint = tuple[str | None, Edit | None]
+NO_HINT: Hint = (None, None)
+
+_LOCAL_TIME = re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_EXAMPLES = {
+    "date": "2026-03-01",
+    "date-time": "2026-03-01T09:00:00Z",
+    "time": "09:00:00Z",
+    "duration": "PT1H30M",
+    "email": "name@example.com",
+    "uri": "https://example.com/page",
+    "uuid": "123e4567-e89b-42d3-a456-426614174000",
+}
+
+
+def type_hint(pointer: str, value: Any, wanted: Collection[str], optional: bool) -> Hint:
+    if value is None and optional:
+        hint = "The argument is optional but not nullable: leave it out, or let the schema allow null."
+        return hint, Edit("remove", pointer)
+    if isinstance(value, str) and (quoted := _quoted(pointer, value, wanted)):
+        return quoted
+    if "string" in wanted and isinstance(value, int | float):
+        return "The schema wants it as a string, in quotes.", Edit("value", pointer, to_json(to_json(value)))
+    if "array" in wanted and value is not None:
+        return "A single value was sent where a list is wanted.", Edit("value", pointer, to_json([value]))
+    if isinstance(value, list) and len(value) == 1 and type_of(value[0]) in wanted:
+        return "The value is wrapped in a list.", Edit("value", pointer, to_json(value[0]))
+    if "boolean" in wanted and type(value) is int and value in (0, 1):
+        return "A boolean is written true or false.", Edit("value", pointer, to_json(bool(value)))
+    return NO_HINT
+
+
+def _quoted(pointer: str, value: str, wanted: Collection[str]) -> Hint | None:
+    text = value.strip()
+    if text.lower() in ("true", "false", "null", "none"):
+        text = text.lower().replace("none", "null")
+    try:
+        kind = type_of(parse_arguments(text))
+    except Malformed:
+        if (text[:1] == "[" and "array" in wanted) or (text[:1] == "{" and "object" in wanted):
+            sent = "array" if text[0] == "[" else "object"
+            return f"The {sent} was sent as a string, and the text inside the quotes is not valid JSON either.", None
+        return None
+    if kind not in wanted:
+        return None
+    if kind in ("array", "object"):
+        hint = f"The {kind} was sent as a string: its JSON is encoded twice. Send it without the outer quotes."
+    else:
+        hint = f"The {'number' if kind == 'integer' else kind} is in quotes, as a string. Send {cut(text, 40)} bare."
+    return hint, Edit("value", pointer, text)
+
+
+def choice_hint(pointer: str, value: Any, choices: Sequence[Any], optional: bool) -> Hint:
+    if type_of(value) not in (kinds := set(map(type_of, choices))):
+        return type_hint(pointer, value, kinds, optional)
+    if not isinstance(value, str):
+        return NO_HINT
+    words = [choice for choice in choices if isinstance(choice, str)]
+    for word in words:
+        if word.casefold() == value.casefold():
+            return f"Values are case-sensitive: the schema spells it {word}.", Edit("value", pointer, to_json(word))
+    if meant := nearest(value, words):
+        return f"Did you mean {meant}?", Edit("value", pointer, to_json(meant))
+    if not value and optional:
+        return "The argument is optional: leave it out, since an empty string is a value.", Edit("remove", pointer)
+    return NO_HINT
+
+
+def format_hint(pointer: str, value: str, name: str) -> Hint:
+    if name in ("date-time", "time") and (time := _LOCAL_TIME.fullmatch(value)):
+        whole = value[: time.start(2) if time[2] else None].replace(" ", "T") + ("" if time[1] else ":00")
+        edit = Edit("value", pointer, to_json(whole + (time[2] or "Z")))
+        if not time[2]:
+            return "It has no time zone. RFC 3339 needs Z for UTC, or an offset such as +01:00.", edit
+        return f"RFC 3339 writes it like {_EXAMPLES[name]}.", edit
+    if name == "date-time" and _DATE.fullmatch(value):
+        return f"It is a date with no time or zone. A date-time looks like {_EXAMPLES[name]}.", None
+    if name == "date" and _DATE.match(value) and value[10:11] in ("T", " "):
+        return "It has a time, and only the date is wanted.", Edit("value", pointer, to_json(value[:10]))
+    return (f"A valid {name} looks like {_EXAMPLES[name]}." if name in _EXAMPLES else None), None
+
+
+def pattern_hint(pointer: str, value: str) -> Hint:
+    if value != value.strip():
+        return "The value has white space at its start or end.", Edit("value", pointer, to_json(value.strip()))
+    return NO_HINT

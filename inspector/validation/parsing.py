@@ -1,0 +1,142 @@
+"""Parse argument text strictly, and say exactly where it fails."""
+
+import math
+import re
+from typing import Any
+
+from jiter import from_json
+
+from inspector.records import Span
+from inspector.validation.faults import Fault
+from inspector.validation.pointers import join, name_of
+from inspector.validation.tokens import STRING, walk
+
+MAX_DEPTH = 200
+_MAX_DIGITS = 4300  # the most that jiter reads
+
+_SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
+_POSITION = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(\.[0-9]++)?([eE][+-]?[0-9]++)?")
+_NESTING = re.compile(STRING + r"?|([\[{])|([\]}])", re.DOTALL)
+_ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
+
+
+class Malformed(ValueError):
+    """The text cannot be judged further. `cause` is the parser's account of a syntax error."""
+
+    def __init__(self, faults: list[Fault], cause: str = "") -> None:
+        super().__init__(faults[0].message)
+        self.faults = faults
+        self.cause = cause
+
+
+def parse_arguments(text: str) -> Any:
+    """The JSON value of `text`. Raises `Malformed`."""
+    return parse_and_screen(text)[0]
+
+
+def parse_and_screen(text: str) -> tuple[Any, bool]:
+    """The value, and whether the text holds a run of digits long enough to be an integer past 2^53."""
+    try:
+        data = text.encode()
+        value = from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+    except ValueError as error:
+        raise _explain(text, error) from None
+    if len(data) > 2 * MAX_DEPTH and data.count(b"[") + data.count(b"{") > MAX_DEPTH and (deep := _too_deep(text)):
+        raise Malformed(deep)
+    # A number can overflow only with many digits, or three in its exponent. `find` is much quicker than `in` on bytes.
+    shape = data.translate(_SHAPE, b"+")
+    long_digits = shape.find(b"0000000000000000") >= 0
+    if (long_digits or shape.find(b"0e000") >= 0) and _holds_infinity(value):
+        raise Malformed(_token_faults(text))
+    return value, long_digits
+
+
+def _holds_infinity(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_holds_infinity, value.values()))
+    if isinstance(value, list):
+        return any(map(_holds_infinity, value))
+    return isinstance(value, float) and math.isinf(value)
+
+
+def _explain(text: str, error: ValueError) -> Malformed:
+    if isinstance(error, UnicodeEncodeError):
+        return _syntax((error.start, error.start + 1), "lone surrogate")
+    if not text.strip(" \t\r\n"):
+        return _syntax(None, "empty")
+    data = text.encode()
+    if str(error).startswith("Detected duplicate"):
+        try:
+            from_json(data, allow_inf_nan=False)
+        except ValueError as later:
+            error = later
+        else:
+            return Malformed(_too_deep(text) or _token_faults(text))
+    cause, offset = _read_error(data, error)
+    if cause.startswith("EOF"):
+        return _syntax((len(text) - 1, len(text)), cause)
+    if cause.startswith("recursion limit") and (faults := _too_deep(text)):
+        return Malformed(faults)
+    if cause == "number out of range" and (faults := _token_faults(text)):
+        return Malformed(faults)
+    if "hex escape" in cause or "surrogate" in cause:
+        lone = next((escape for escape in _ESCAPE.finditer(text) if escape[1]), None)
+        if lone:
+            return _syntax(lone.span(), "lone surrogate")
+    offset = min(offset, len(text) - 1)
+    return _syntax((offset, offset + 1), cause)
+
+
+def _read_error(data: bytes, error: ValueError) -> tuple[str, int]:
+    """jiter's cause, and its line and byte column as an offset in code points."""
+    position = _POSITION.fullmatch(str(error))
+    if position is None:
+        return str(error), 0
+    line_start = len(data) - len(data.split(b"\n", int(position[2]) - 1)[-1])
+    return position[1], len(data[: max(line_start + int(position[3]) - 1, 0)].decode(errors="ignore"))
+
+
+def _syntax(span: Span | None, cause: str) -> Malformed:
+    return Malformed([Fault("json.syntax", "", "arguments are not valid JSON", at=span)], cause)
+
+
+def _too_deep(text: str) -> list[Fault]:
+    depth = 0
+    for token in _NESTING.finditer(text):
+        if token.lastindex:
+            depth += 1 if token.lastindex == 1 else -1
+            if depth > MAX_DEPTH:
+                message = f"arguments are nested more than {MAX_DEPTH} levels deep"
+                return [Fault("size.depth", "", message, "The model may be stuck repeating itself.", token.span())]
+    return []
+
+
+def _token_faults(text: str) -> list[Fault]:
+    """Every repeated key, and every number too large to read."""
+    faults = []
+    keys: list[set[str | int]] = []
+    for role, token, path in walk(text):
+        if len(path) > MAX_DEPTH:
+            break
+        if role == "open":
+            keys.append(set())
+        elif role == "close":
+            del keys[-1:]
+        elif role == "key":
+            if path[-1] in keys[-1]:
+                pointer = join("", *path)
+                hint = "Parsers disagree on which copy counts, so a check could see one value and the tool another."
+                faults.append(
+                    Fault("json.duplicate", pointer, f"duplicate argument: {name_of(pointer)}", hint, token.span())
+                )
+            keys[-1].add(path[-1])
+        elif role == "value" and (number := _NUMBER.fullmatch(token[0])) and _overflows(number):
+            pointer = join("", *path)
+            hint = "Most parsers would read it as infinity, or fail."
+            faults.append(Fault("json.number", pointer, f"{name_of(pointer)}: number is too large", hint, token.span()))
+    return faults
+
+
+def _overflows(number: re.Match[str]) -> bool:
+    return math.isinf(float(number[0])) if number.lastindex else len(number[0]) > _MAX_DIGITS

@@ -1,0 +1,205 @@
+"""The pipeline: size, parse, object, tool, schema, rules, authority. Judging a call is a pure function of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from inspector.records import Call, Finding, Fix, Outcome, Toolset, Verdict
+from inspector.text import cut
+from inspector.validation.faults import Edit, Fault
+from inspector.validation.findings import findings_of
+from inspector.validation.hints.names import tool_hint
+from inspector.validation.hints.syntax import object_hint, syntax_hint
+from inspector.validation.parsing import Malformed, parse_and_screen, parse_arguments
+from inspector.validation.plan import Plan
+from inspector.validation.pointers import join, select, split
+from inspector.validation.policy import Policy
+from inspector.validation.refusals import refusal_text
+from inspector.validation.registry import Registry
+from inspector.validation.schema.document import Schema
+from inspector.validation.stages import Stage, stages_of
+from inspector.validation.warnings import warnings_in
+
+ACCEPTED = Outcome("accepted")
+"""The one outcome of every call with nothing to report."""
+
+_OWN_STYLES = ("json", "text", "template")
+_WARNINGS = ("warn.", "unchecked.", "result.")
+
+
+class Judge:
+    """A compiled policy. With no policy, the definitions recorded with each call do the job. Safe between threads."""
+
+    def __init__(
+        self,
+        policy: Policy | None = None,
+        *,
+        tools: Toolset | None = None,
+        context: Mapping[str, Any] | None = None,
+        models: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.policy = policy or Policy.model_construct(unlisted_tools="recorded")
+        self._registry = Registry(self.policy, tools, models)
+        self._settled = self._registry.settled
+        self._context = {**self.policy.context, **(context or {})}
+        self._most_bytes = self.policy.limits.argument_bytes
+        self._surely_small = self._most_bytes // 4
+        self._most_result = self.policy.limits.result_chars
+        self._promoted = frozenset(self.policy.reject_warnings)
+
+    def judge(self, call: Call) -> Outcome:
+        faults, value = self._examine(call)
+        if call.result is not None and len(call.result) > self._most_result:
+            faults.append(self._large_result(len(call.result)))
+        if not faults:
+            return ACCEPTED
+
+        def rerun(fix: Fix) -> list[Fault]:
+            return self._examine(replace(call, tool=fix.tool, arguments=fix.arguments), hints=False)[0]
+
+        violations: list[Finding] = []
+        warnings: list[Finding] = []
+        for finding in findings_of(call, faults, rerun):
+            is_warning = finding.rule.startswith(_WARNINGS) and finding.rule not in self._promoted
+            (warnings if is_warning else violations).append(finding)
+        return self._outcome(call, value, violations, warnings, self.policy.refusal.style)
+
+    def exhausted(self, call: Call, outcome: Outcome) -> Outcome:
+        """Mark a rejected call as one retry too many."""
+        mark = Finding(
+            "retry.exhausted",
+            "",
+            None,
+            f"too many refused calls to {cut(call.tool, 100)} in a row; stop, and tell the user what went wrong",
+            f"The model is not recovering: limits.retries is {self.policy.limits.retries}.",
+            private_hint=True,
+        )
+        violations = (*outcome.violations, mark)
+        return self._outcome(call, _parsed(call, outcome), violations, outcome.warnings, self.policy.refusal.style)
+
+    def restyled(self, call: Call, outcome: Outcome, style: str) -> Outcome:
+        return self._outcome(call, _parsed(call, outcome), outcome.violations, outcome.warnings, style)
+
+    def stages(self, call: Call, outcome: Outcome) -> list[Stage]:
+        settings, value = self.policy.tools.get(call.tool), _parsed(call, outcome)
+        judged: dict[str, set[str]] = {"rules": set(), "authority": set()}
+        if settings:
+            judged["authority"].update(join("", name) for name in settings.inject)
+            for pattern, rules in settings.arguments.items():
+                for rule in rules.values():
+                    judged[rule.stage].update(pointer for pointer, _ in select(value, split(pattern)))
+        idle = {stage for stage, pointers in judged.items() if not pointers}
+        if call.tool not in self._registry.names(call):
+            idle.add("tool")
+        return stages_of(outcome, idle, judged["authority"])
+
+    def schema_for(self, call: Call) -> Schema | None:
+        """The tool's schema as the model should see it: without injected arguments."""
+        plan = self._registry.plan_for(call)
+        return plan.schema if isinstance(plan, Plan) and isinstance(plan.schema, dict | bool) else None
+
+    def tool_names(self, call: Call) -> list[str]:
+        return list(self._registry.names(call))
+
+    def context_for(self, call: Call) -> dict[str, Any]:
+        """The call's own context, with the defaults filling its gaps."""
+        if not self._context or not call.context:
+            return call.context or self._context
+        return self._context | {key: value for key, value in call.context.items() if value is not None}
+
+    def _examine(self, call: Call, hints: bool = True) -> tuple[list[Fault], Any]:
+        """Every fault, and the parsed arguments if they parse."""
+        text = call.arguments
+        plan = (not call.free_text and self._settled.get(call.tool)) or self._registry.plan_for(call)
+        if text is None or call.free_text or plan == "free_text":
+            return self._with_tool([_unreadable(text)], call, plan), None
+        if len(text) > self._surely_small and (size := len(text.encode(errors="surrogatepass"))) > self._most_bytes:
+            return self._with_tool([self._too_large(text, size)], call, plan), None
+        try:
+            value, long_digits = parse_and_screen(text)
+        except Malformed as error:
+            if error.cause != "empty" or self.policy.empty_arguments != "object":
+                return self._with_tool(_explained(call, text, error) if hints else error.faults, call, plan), None
+            text, value, long_digits = "{}", {}, False
+        if type(value) is not dict:
+            hint, meant = object_hint(value)
+            edit = None if meant is None else Edit("arguments", text=meant)
+            fault = Fault("json.object", "", "arguments must be a JSON object", hint, edit=edit)
+            return self._with_tool([fault], call, plan), value
+        if isinstance(plan, str):
+            return self._with_tool([], call, plan), value
+        faults = plan.faults(text, value, self.context_for(call), call.time)
+        if long_digits or "\\" in text or "<" in text:
+            faults += warnings_in(value)
+        return faults, value
+
+    def _with_tool(self, faults: list[Fault], call: Call, plan: Plan | str) -> list[Fault]:
+        if plan != "unknown":
+            return faults
+        fault = Fault("tool.unknown", "", f"unknown tool {cut(call.tool, 100)}", at=None)
+        if self._registry.is_only_unlisted(call):
+            fault.hint = "It is defined, but the policy does not list it. Add it, or set unlisted_tools: recorded."
+            fault.private_hint = True
+        else:
+            fault.hint, meant = tool_hint(call.tool[:200], self._registry.names(call))
+            fault.edit = None if meant is None else Edit("tool", text=meant)
+        return [*faults, fault]
+
+    def _too_large(self, text: str, size: int) -> Fault:
+        message = f"arguments are {size} bytes, above the limit of {self._most_bytes}"
+        hint = "Raise limits.argument_bytes if calls this large are expected."
+        return Fault("size.arguments", "", message, hint, (0, len(text)), private_hint=True)
+
+    def _large_result(self, length: int) -> Fault:
+        message = f"the result is {length} characters, above the limit of {self._most_result}"
+        hint = "A result this long crowds the model's context. The guard cuts it at limits.result_chars."
+        return Fault("result.size", "", message, hint, None, private_hint=True)
+
+    def _outcome(
+        self, call: Call, value: Any, violations: Sequence[Finding], warnings: Sequence[Finding], style: str
+    ) -> Outcome:
+        reasons = violations or [warning for warning in warnings if warning.rule.startswith("unchecked.")]
+        if not reasons:
+            return Outcome("accepted", (), tuple(warnings))
+        verdict: Verdict = "rejected" if violations else "unchecked"
+        if style in _OWN_STYLES or call.arguments is None:
+            own_style = style if style in _OWN_STYLES else "json"
+            refusal = refusal_text(call, value, reasons, own_style, self.policy.refusal, self._most_result)
+            return Outcome(verdict, tuple(violations), tuple(warnings), refusal)
+        from inspector.validation.frameworks import deliver
+
+        names = self.tool_names(call)
+        if call.tool not in names and all(finding.rule != "tool.unknown" for finding in violations):
+            names.append(call.tool)  # the log's list is partial, but the framework's would not be
+        delivery = deliver(style, call.tool, call.arguments, self.schema_for(call), names)
+        sent = cut(delivery.text, self._most_result) if delivery.kind == "refused" else None
+        return Outcome(verdict, tuple(violations), tuple(warnings), sent, delivery)
+
+
+def _parsed(call: Call, outcome: Outcome) -> Any:
+    """The arguments' value, as far as judging them got."""
+    if call.arguments is None or any(finding.rule == "size.arguments" for finding in outcome.violations[:1]):
+        return None
+    try:
+        return parse_arguments(call.arguments)
+    except Malformed:
+        return None
+
+
+def _explained(call: Call, text: str, error: Malformed) -> list[Fault]:
+    fault = error.faults[0]
+    if fault.rule == "json.syntax":
+        fault.hint, meant = syntax_hint(text, error, call.stop_reason)
+        fault.edit = None if meant is None else Edit("arguments", text=meant)
+    return error.faults
+
+
+def _unreadable(text: str | None) -> Fault:
+    if text is None:
+        rule, why = "unchecked.no_arguments", "the arguments were not recorded"
+        hint = "The log names the tool but not its arguments. Turn on content capture where the log is written."
+    else:
+        rule, why = "unchecked.free_text", "the tool takes free text"
+        hint = "This tool's input is not JSON, so there is no schema to hold it to."
+    return Fault(rule, "", f"{why}, so the call could not be checked", hint, None, private_hint=True)

@@ -1,0 +1,152 @@
+"""One tool's checks, compiled once: its schema or model, its rules and its injected arguments."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from inspector.text import to_json
+from inspector.validation.faults import Edit, Fault
+from inspector.validation.pointers import join, name_of, select, split
+from inspector.validation.policy import Narrowing, Policy, ToolPolicy
+from inspector.validation.rules.base import Breach, Check, Rule, no_context
+from inspector.validation.schema.check import SchemaCheck
+from inspector.validation.schema.document import Schema
+from inspector.validation.schema.rewriting import without
+
+if TYPE_CHECKING:
+    from inspector.validation.models import ModelCheck
+
+
+class _ArgumentRule(NamedTuple):
+    pattern: list[str]
+    key: str | None  # set for the usual pointer, one plain key, which needs no search
+    pointer: str
+    check: Check | SchemaCheck
+    line: Callable[[], int | None]
+
+
+class ToolRules:
+    """What the policy says of one tool, apart from its schema."""
+
+    def __init__(self, name: str, settings: ToolPolicy, policy: Policy) -> None:
+        self.inject = settings.inject
+        self._inject_line = cache(lambda: policy.line_of("tools", name, "inject"))
+
+        def compiled(pointer: str, kind: str, rule: Rule) -> _ArgumentRule:
+            pattern = split(pointer)
+            key = pattern[0] if len(pattern) == 1 and pattern[0] != "*" else None
+            line = cache(lambda: policy.line_of("tools", name, "arguments", pointer, kind))
+            if isinstance(rule, Narrowing):
+                narrow = SchemaCheck(rule.fragment, reject_unknown=False, formats=policy.formats == "assert")
+                return _ArgumentRule(pattern, key, pointer, narrow, line)
+            return _ArgumentRule(pattern, key, pointer, rule.compile(), line)
+
+        listed = [(pointer, *rule) for pointer, rules in settings.arguments.items() for rule in rules.items()]
+        self._rules = [compiled(*entry) for entry in sorted(listed, key=lambda entry: entry[2].stage == "authority")]
+        self.is_empty = not self._rules and not self.inject
+
+    def add_faults(
+        self, arguments: dict[str, Any], context: Mapping[str, Any], time: float | None, faults: list[Fault]
+    ) -> None:
+        mistyped = {fault.pointer for fault in faults if fault.wrong_type} if faults else ()
+        for pattern, key, place, check, line in self._rules:
+            if key is None:
+                matches: Sequence[tuple[str, Any]] = select(arguments, pattern)
+            elif key in arguments:
+                matches = ((place, arguments[key]),)
+            else:
+                continue
+            for pointer, value in matches:
+                if pointer in mistyped:
+                    continue
+                if isinstance(check, SchemaCheck):
+                    faults += [_narrowed(fault, line()) for fault in check.faults(value, pointer)]
+                else:
+                    for breach in check(value, context, time):
+                        faults.append(fault_of(breach, pointer, line()))
+
+    def add_injection_faults(self, arguments: dict[str, Any], context: Mapping[str, Any], faults: list[Fault]) -> None:
+        for name in self.inject:
+            pointer = join("", name)
+            if name in arguments:
+                hint = "The server fills this in from the caller's context, so the model must leave it out."
+                breach = Breach("owner.injected", "is supplied by the server and must not be sent", hint)
+                faults.append(replace(fault_of(breach, pointer, self._inject_line()), edit=Edit("remove", pointer)))
+            elif context.get(name) is None:
+                faults.append(fault_of(no_context(name), pointer, self._inject_line()))
+
+
+def fault_of(breach: Breach, pointer: str, line: int | None = None) -> Fault:
+    return Fault(
+        breach.rule,
+        pointer,
+        f"{name_of(pointer)}: {breach.message}" if breach.named else breach.message,
+        _citing(breach.hint, line),
+        edit=None if breach.replacement is UNSET else Edit("value", pointer, to_json(breach.replacement)),
+        line=line,
+        private_hint=breach.private_hint or line is not None,
+    )
+
+
+def _citing(hint: str | None, line: int | None) -> str | None:
+    return hint if line is None else f"{hint or ''} Policy line {line}.".lstrip()
+
+
+def _narrowed(fault: Fault, line: int | None) -> Fault:
+    hint = _citing(fault.hint or "The policy allows less here than the tool's schema does.", line)
+    return replace(fault, hint=hint, line=line, schema_pointer=None, private_hint=True)
+
+
+class Plan:
+    def __init__(self, schema: Schema | None, model: "ModelCheck | None", rules: ToolRules | None, policy: Policy):
+        self._rules = None if rules is None or rules.is_empty else rules
+        self._inject = rules.inject if rules else []
+        self._model = model
+        self.schema = None if schema is None else without(schema, self._inject)
+        self._check = None
+        if self.schema is not None:
+            strict, formats = policy.unknown_arguments == "reject" or model is not None, policy.formats == "assert"
+            self._check = SchemaCheck(self.schema, reject_unknown=strict, formats=formats)
+
+    def faults(
+        self, text: str, arguments: dict[str, Any], context: Mapping[str, Any], time: float | None
+    ) -> list[Fault]:
+        """The schema's, then the rules', then authority's."""
+        own = {key: value for key, value in arguments.items() if key not in self._inject} if self._inject else arguments
+        faults = [*self._check.faults(own)] if self._check else [_no_schema()]
+        if self._model:
+            faults += self._model_faults(self._model, text, own, context, faults)
+        if self._rules:
+            self._rules.add_faults(own, context, time, faults)
+            if self._inject:
+                self._rules.add_injection_faults(arguments, context, faults)
+        return faults
+
+    def _model_faults(
+        self, model: "ModelCheck", text: str, own: dict[str, Any], context: Mapping[str, Any], earlier: list[Fault]
+    ) -> list[Fault]:
+        """What the model's own validators add. It sees the injected arguments, as the tool would."""
+        declared = model.schema.get("properties", ())
+        if self._inject:
+            own = own | {name: context[name] for name in self._inject if name in context and name in declared}
+            text = to_json(own)
+        reported = {fault.pointer for fault in earlier} | {join("", name) for name in self._inject}
+        faults = [fault_of(breach, pointer) for pointer, breach in model.check(text, own) if pointer not in reported]
+        for fault in faults:
+            fault.at = (
+                "parent" if fault.rule == "schema.required" else "key" if fault.rule == "schema.unknown" else "value"
+            )
+            fault.wrong_type = fault.rule == "schema.type"
+        # Beside a schema's findings, pydantic's own would repeat them in other words and branches.
+        return [fault for fault in faults if not (earlier and fault.rule.startswith("schema."))]
+
+
+def _no_schema() -> Fault:
+    hint = (
+        "Neither the log nor the policy defines this tool. Load definitions with --tools, or write or infer a policy."
+    )
+    message = "the tool has no schema, so the call could not be checked"
+    return Fault("unchecked.no_schema", "", message, hint, None, private_hint=True)

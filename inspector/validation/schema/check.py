@@ -1,0 +1,45 @@
+"""Judge a value by a schema: one or two calls into jsonschema-rs when it passes, a full diagnosis when not."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from inspector.validation.faults import Fault
+from inspector.validation.pointers import name_of
+from inspector.validation.schema import patterns
+from inspector.validation.schema.diagnosis import Diagnosis, broken
+from inspector.validation.schema.document import BadSchema, Schema
+from inspector.validation.schema.parts import Compiled
+
+
+class SchemaCheck:
+    def __init__(self, schema: Schema, *, reject_unknown: bool, formats: bool) -> None:
+        self._compiled: Compiled | BadSchema
+        try:
+            self._compiled = Compiled(schema, reject_unknown=reject_unknown, formats=formats)
+        except BadSchema as flaw:
+            self._compiled = flaw
+
+    def faults(self, value: Any, pointer: str = "") -> Sequence[Fault]:
+        """`pointer` is where the value stands in the arguments."""
+        compiled = self._compiled
+        if isinstance(compiled, BadSchema):
+            return [broken(compiled)]
+        if not compiled.timed:
+            return _faults(compiled, value, pointer)
+        patterns.clock.restart()
+        faults = _faults(compiled, value, pointer)
+        if slow := patterns.clock.too_slow:
+            return [broken(BadSchema(f"the pattern {slow} backtracks, and took over {patterns.SECONDS_A_CALL} s"))]
+        return faults
+
+
+def _faults(compiled: Compiled, value: Any, pointer: str) -> Sequence[Fault]:
+    valid = compiled.is_valid(value)
+    if valid and (compiled.is_valid_closed is None or compiled.is_valid_closed(value)):
+        return ()
+    diagnosis = Diagnosis(compiled.part(""), value, pointer)
+    if valid:
+        return diagnosis.stray
+    # The library's verdict stands even where the walk cannot follow it, as through a $dynamicRef.
+    unexplained = f"{name_of(pointer)}: does not match the schema"
+    return diagnosis.faults or [Fault("schema.other", pointer, unexplained, schema_pointer="")]

@@ -1,0 +1,206 @@
+"""A compiled schema, part by part. Each part's validators are built when a diagnosis first needs them."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+import jsonschema_rs
+
+from inspector.text import cut
+from inspector.validation.pointers import join
+from inspector.validation.schema import patterns, rewriting
+from inspector.validation.schema.document import BadSchema, Document, Schema
+
+Test = Callable[[Any], bool]
+
+_ASSERTIONS = (
+    *("type", "const", "enum", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "uniqueItems"),
+    *("minProperties", "maxProperties"),
+)
+_DRAFT_4_FLAGS = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
+_EARLY_DRAFTS = ("draft-04", "draft-06", "draft-07")
+ALL_TYPES = frozenset(("object", "array", "string", "number", "integer", "boolean", "null"))
+_TYPE_NAMES = {dict: "object", list: "array", str: "string", float: "number", int: "integer", bool: "boolean"}
+
+
+def type_of(value: Any) -> str:
+    return _TYPE_NAMES.get(type(value), "null")
+
+
+class Compiled:
+    """Raises `BadSchema`."""
+
+    def __init__(self, schema: Schema, *, reject_unknown: bool, formats: bool) -> None:
+        self.reject_unknown = reject_unknown
+        self.options: dict[str, Any] = {
+            "offline": True,
+            "validate_formats": formats,
+            "pattern_options": patterns.LINEAR,
+        }
+        self._parts: dict[str, Part] = {}
+        try:
+            self.document = rewriting.standardised(schema)
+            self.document.check_references()
+            self.timed = _needs_backtracking(self.document)
+            if self.timed:
+                self.options["keywords"] = {"pattern": patterns.TimedPattern}
+            self.is_valid: Test = jsonschema_rs.validator_for(self.document.root, **self.options).is_valid
+            self._closed = rewriting.closed(self.document) if reject_unknown else None
+            self.is_valid_closed: Test | None = None
+            if self._closed is not None:
+                self.is_valid_closed = jsonschema_rs.validator_for(self._closed, **self.options).is_valid
+        except jsonschema_rs.ValidationError as error:
+            pointer = join("", *error.instance_path)
+            raise BadSchema(f"at #{pointer}, {cut(error.message, 200)}", pointer) from None
+        except RecursionError:
+            raise BadSchema("it is nested too deeply") from None
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            raise BadSchema(cut(str(error), 200)) from None
+        self.draft = self.document.root.get("$schema") if isinstance(self.document.root, dict) else None
+
+    def part(self, pointer: str) -> "Part":
+        if pointer not in self._parts:
+            self._parts[pointer] = Part(self, pointer)
+        return self._parts[pointer]
+
+    @cached_property
+    def validators(self) -> jsonschema_rs.ValidatorMap:
+        return jsonschema_rs.validator_map_for(self.document.root, **self.options)
+
+    @cached_property
+    def closed_validators(self) -> jsonschema_rs.ValidatorMap | None:
+        return None if self._closed is None else jsonschema_rs.validator_map_for(self._closed, **self.options)
+
+
+def _needs_backtracking(document: Document) -> bool:
+    needed = False
+    for pointer, part in document.subschemas.items():
+        if isinstance(pattern := part.get("pattern"), str) and not patterns.linear(pattern):
+            patterns.matcher(pattern)
+            needed = True
+        for pattern in keyed if isinstance(keyed := part.get("patternProperties"), dict) else ():
+            if not patterns.linear(pattern):
+                raise BadSchema(f"patternProperties takes no look-around or back-reference, as in {pattern}", pointer)
+    return needed
+
+
+class Part:
+    """One subschema."""
+
+    def __init__(self, whole: Compiled, pointer: str) -> None:
+        self.whole, self.pointer = whole, pointer
+        schema = whole.document.at(pointer)
+        self.forbids_all = schema is False
+        self.keywords: dict[str, Any] = schema if isinstance(schema, dict) else {}
+        if "$ref" in self.keywords and any(draft in str(whole.draft) for draft in _EARLY_DRAFTS):
+            self.keywords = {"$ref": self.keywords["$ref"]}  # these drafts ignore whatever stands beside it
+
+    def inner(self, *path: str | int) -> "Part":
+        return self.whole.part(join(self.pointer, *path))
+
+    def listed(self, keyword: str) -> list["Part"]:
+        members = self.keywords.get(keyword)
+        return [self.inner(keyword, index) for index in range(len(members))] if isinstance(members, list) else []
+
+    def single(self, keyword: str) -> "Part | None":
+        return self.inner(keyword) if isinstance(self.keywords.get(keyword), dict | bool) else None
+
+    @cached_property
+    def accepts(self) -> Test:
+        validator = self.whole.validators.get("#" + self.pointer)
+        return validator.is_valid if validator else lambda _: not self.forbids_all
+
+    @cached_property
+    def is_clean(self) -> Test:
+        """Whether a value surely holds nothing to report."""
+        closed = self.whole.closed_validators and self.whole.closed_validators.get("#" + self.pointer)
+        return (lambda value: closed.is_valid(value) and self.accepts(value)) if closed else self.accepts
+
+    @cached_property
+    def assertions(self) -> list[tuple[str, Test]]:
+        """A test for each keyword that judges the value itself."""
+        tests = []
+        for keyword in _ASSERTIONS:
+            if keyword not in self.keywords:
+                continue
+            alone = {keyword: self.keywords[keyword]}
+            if keyword in _DRAFT_4_FLAGS.values() and isinstance(alone[keyword], bool):
+                continue
+            if self.keywords.get(flag := _DRAFT_4_FLAGS.get(keyword, "")) is True:
+                alone[flag] = True
+            if self.whole.draft:
+                alone["$schema"] = self.whole.draft
+            validator = jsonschema_rs.validator_for(alone, **self.whole.options)
+            tests.append(("exclusive" + keyword.title() if flag in alone else keyword, validator.is_valid))
+        return tests
+
+    @cached_property
+    def always(self) -> list["Part"]:
+        """This part, and those that `$ref` and `allOf` add to it."""
+        found = {self: None}
+        for part in [*map(self.whole.part, self.whole.document.targets(self.pointer)), *self.listed("allOf")]:
+            found |= dict.fromkeys(part.always)
+        return list(found)
+
+    @cached_property
+    def unions(self) -> list[tuple[str, list["Part"]]]:
+        return [(keyword, self.listed(keyword)) for keyword in ("anyOf", "oneOf") if keyword in self.keywords]
+
+    @cached_property
+    def is_conditional(self) -> bool:
+        return bool(self.unions) or any(key in self.keywords for key in ("if", "dependentSchemas", "dependencies"))
+
+    @cached_property
+    def properties(self) -> dict[str, "Part"]:
+        return {key: self.inner("properties", key) for key in self.keywords.get("properties", ())}
+
+    @cached_property
+    def further_keys(self) -> bool:
+        """Whether it says anything of keys that it does not name."""
+        return any(keyword in self.keywords for keyword in rewriting.FURTHER_KEYS)
+
+    def for_key(self, key: str) -> list["Part"]:
+        """The parts that `properties` and `patternProperties` apply to a key's value."""
+        found = [self.properties[key]] if key in self.properties else []
+        for pattern in self.keywords.get("patternProperties", ()):
+            if patterns.matcher(pattern)(key):
+                found.append(self.inner("patternProperties", pattern))
+        return found
+
+    @cached_property
+    def items(self) -> tuple[list["Part"], "Part | None"]:
+        """The parts for an array's first items, and the part for the rest."""
+        if isinstance(self.keywords.get("items"), list):
+            return self.listed("items"), self.single("additionalItems")
+        return self.listed("prefixItems"), self.single("items")
+
+    @cached_property
+    def choices(self) -> list[Any] | None:
+        """Every value that it admits, if `const` or `enum` says."""
+        for part in self.always:
+            if "const" in part.keywords or "enum" in part.keywords:
+                return [part.keywords["const"]] if "const" in part.keywords else list(part.keywords["enum"])
+            for _, branches in part.unions:
+                if all(branch.choices is not None for branch in branches):
+                    return [choice for branch in branches for choice in branch.choices or ()]
+        return None
+
+    @cached_property
+    def types(self) -> frozenset[str]:
+        """The types that it could admit."""
+        found = ALL_TYPES
+        for part in self.always:
+            for narrower in part._own_types():
+                found &= narrower | {"integer"} if "number" in narrower else narrower
+        return found
+
+    def _own_types(self) -> Iterator[set[str]]:
+        if self.forbids_all:
+            yield set()
+        if named := self.keywords.get("type"):
+            yield {named} if isinstance(named, str) else set(named)
+        elif "const" in self.keywords or "enum" in self.keywords:
+            yield set(map(type_of, self.choices or ()))
+        for _, branches in self.unions:
+            yield {name for branch in branches for name in branch.types}

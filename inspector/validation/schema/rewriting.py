@@ -1,0 +1,83 @@
+"""Copies of a tool's schema: without injected arguments, in standard keywords, and closed to unknown keys."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from inspector.validation.schema.document import Document, Schema
+
+FURTHER_KEYS = ("additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames")
+
+# They decide nothing, so one of the wrong type is no reason to leave calls unchecked.
+_NOTES = ("title", "description", "$comment", "examples", "deprecated", "readOnly", "writeOnly")
+_NULL_MATTERS = ("const", "default", "type")
+
+
+def _copy(schema: Schema) -> Document:
+    return Document(json.loads(json.dumps(schema)))
+
+
+def without(schema: Schema, names: Collection[str]) -> Schema:
+    """The schema as the model sees it, when the server supplies the arguments called `names`."""
+    if not names:
+        return schema
+    document = _copy(schema)
+    for part in map(document.at, document.reachable(inner_values=False)):
+        if isinstance(part.get("properties"), dict):
+            part["properties"] = {key: inner for key, inner in part["properties"].items() if key not in names}
+        if isinstance(part.get("required"), list):
+            part["required"] = [key for key in part["required"] if key not in names]
+    return document.root
+
+
+def standardised(schema: Schema) -> Document:
+    """Put OpenAPI 3.0's spellings, and the nulls that SDKs write for unset keywords, in JSON Schema's terms."""
+    document = _copy(schema)
+    root = document.root
+    declared = root.get("$schema") if isinstance(root, dict) else None
+    for part in document.subschemas.values():
+        for keyword in [k for k, value in part.items() if k in _NOTES or (value is None and k not in _NULL_MATTERS)]:
+            del part[keyword]
+        if isinstance(required := part.get("required"), list) and all(isinstance(key, str) for key in required):
+            part["required"] = list(dict.fromkeys(required))
+            if not required:  # draft 4 forbids an empty list
+                del part["required"]
+        if part.get("nullable") is True:
+            _admit_null(part)
+        if "draft-04" not in str(declared):
+            _number_exclusive_bounds(part)
+        if isinstance(root, dict) and not declared and isinstance(part.get("items"), list):
+            root["$schema"] = "https://json-schema.org/draft/2019-09/schema"  # the last to write tuples this way
+    return Document(root)
+
+
+def _admit_null(part: dict[str, Any]) -> None:
+    kinds = [part["type"]] if isinstance(part.get("type"), str) else part.get("type")
+    if isinstance(kinds, list) and "null" not in kinds:
+        part["type"] = [*kinds, "null"]
+    if isinstance(part.get("enum"), list) and None not in part["enum"]:
+        part["enum"].append(None)
+    if isinstance(part.get("anyOf"), list):
+        part["anyOf"].append({"type": "null"})
+
+
+def _number_exclusive_bounds(part: dict[str, Any]) -> None:
+    for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if isinstance(part.get(flag), bool) and part.pop(flag) and bound in part:
+            part[flag] = part.pop(bound)
+
+
+def closed(document: Document) -> Schema | None:
+    """A stricter copy in which each `properties` is the whole list; None if the schema is that already.
+
+    A value that passes both holds no unknown key. One that fails this copy may still be right, as under `allOf`.
+    """
+    copy = _copy(document.root)
+    open_parts = [
+        part
+        for part in copy.subschemas.values()
+        if "properties" in part and not any(keyword in part for keyword in FURTHER_KEYS)
+    ]
+    for part in open_parts:
+        part["additionalProperties"] = False
+    return copy.root if open_parts else None
