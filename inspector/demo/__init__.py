@@ -1,0 +1,1 @@
+"""Attack scenarios, run with and without the guard against a sandbox held in memory."""

@@ -1,0 +1,109 @@
+"""One panel of the story, as a card."""
+
+import math
+
+from PySide6.QtCore import QCoreApplication, QEvent, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QScrollArea, QWidget
+
+from inspector.demo.panels import Line, Panel
+from inspector.gui import theme
+from inspector.gui.demo.typeset import Typeset
+from inspector.gui.widgets import Card, column
+
+
+def padding(scale: float) -> int:
+    return theme.px(12 * scale)
+
+
+def settle_layouts() -> None:
+    """Let nested layouts take new sizes in now, so that the room left for text can be measured."""
+    for _depth in range(6):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+class _Sheet(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._typeset, self._margin = Typeset((), 0, 1), 0
+
+    def show_typeset(self, typeset: Typeset, margin: int) -> None:
+        self._typeset, self._margin = typeset, margin
+        self.setMinimumHeight(math.ceil(typeset.height) + 2 * margin)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.translate(self._margin, self._margin)
+            self._typeset.paint(painter)
+
+
+class PanelView(Card):
+    """Before its step comes, it is faded and shows its title alone. `footer` stays in view under the text."""
+
+    def __init__(self) -> None:
+        super().__init__(" ")
+        self.lines: tuple[Line, ...] = ()
+        self._sheet = _Sheet()
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setWidget(self._sheet)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.viewport().setAutoFillBackground(False)
+        self._sheet.setAutoFillBackground(False)
+        self.footer = column(spacing=0)
+        self.body.addWidget(self.scroller, 1)
+        self.body.addLayout(self.footer)
+        self._tone, self._scale = "text", 1.0
+        self._faded = QGraphicsOpacityEffect(self, opacity=0.45)
+        self.setGraphicsEffect(self._faded)
+
+    def text(self) -> str:
+        return "\n".join(f"{line.label} {line.text}".strip() for line in self.lines)
+
+    def set_size(self, scale: float) -> None:
+        """Size the heading. The text has a size of its own, since it may have to shrink to fit."""
+        self._scale = scale
+        self.title.set_size(scale)
+        self.note.set_size(scale * 0.85)
+        self.header.setContentsMargins(padding(scale), padding(scale) // 2, padding(scale), padding(scale) // 2)
+        self.header.setSpacing(padding(scale) * 2 // 3)
+
+    def fits(self, panel: Panel, scale: float) -> bool:
+        return math.ceil(self._typeset(panel.lines, scale).height) + 2 * padding(self._scale) <= self.scroller.height()
+
+    def show_panel(self, panel: Panel, scale: float, *, revealed: bool) -> None:
+        self.lines = panel.lines if revealed else ()
+        self.title.setText(panel.title)
+        self._tone = panel.tone if revealed else "text"
+        self._faded.setEnabled(not revealed)
+        self.title.set_tone(self._tone)
+        self.title.set_size(self._scale)
+        self.note.setText(panel.note if revealed else "")
+        self._sheet.show_typeset(self._typeset(self.lines, scale), padding(self._scale))
+        self.setAccessibleName(panel.title)
+        self.setAccessibleDescription(self.text())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Tint the heading, so that the two sides can be told apart from the back of a room."""
+        super().paintEvent(event)
+        if self._tone != "text":
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setClipRect(0, 0, self.width(), self.scroller.y())
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.soft_colour(self._tone))
+                painter.drawRoundedRect(QRectF(self.contentsRect()), 7, 7)
+
+    def _typeset(self, lines: tuple[Line, ...], scale: float) -> Typeset:
+        # A scroll bar stands in the margin, so its coming and going breaks no line anew.
+        return Typeset(lines, self.scroller.width() - 2 * padding(self._scale), scale)
+
+
+def fitting_scale(placed: list[tuple[PanelView, Panel]], wanted: float) -> float:
+    """The largest size, up to `wanted`, at which no panel has to scroll; but never smaller than ordinary text."""
+    scale = wanted
+    while scale > 1 and not all(view.fits(panel, scale) for view, panel in placed):
+        scale -= 0.04
+    return max(scale, 1)
