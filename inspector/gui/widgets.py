@@ -79,6 +79,7 @@ class Label(QLabel):
 
     def set_tone(self, tone: str) -> None:
         set_style(self, "tone", tone)
+        self._set_font()  # restyling puts back the font that the label was first styled with
 
     def set_size(self, size: float) -> None:
         self._scale = size

@@ -1,0 +1,285 @@
+"""What every tab shares: the workspace, the policy in force, the filter and the selected call."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence
+
+from inspector.analysis import ingest, jobs
+from inspector.errors import InspectorError
+from inspector.gui.policy_file import PolicyFile
+from inspector.gui.queries import Queries
+from inspector.gui.work import Work
+from inspector.importers.options import ReadOptions
+from inspector.records import Call, Judged
+from inspector.validation.setup import Setup
+from inspector.workspace.store import Workspace
+
+Result = TypeVar("Result")
+
+_WATCH_MS = 700
+_REPLAYING = "Replaying"
+_FIRST_CHOICES = ("verdict:rejected", "recorded:failed", "")
+
+
+class Session(QObject):
+    workspace_closing = Signal()  # the last moment to store an edit
+    workspace_changed = Signal()
+    calls_changed = Signal()  # calls were added or verdicts replaced; also follows workspace_changed
+    selection_changed = Signal()
+    filter_changed = Signal()
+    setup_changed = Signal()
+    edits_changed = Signal(int)
+    imported = Signal(object)  # jobs.Finished
+
+    notified = Signal(str)
+    reported = Signal(str)
+    action_added = Signal(str, object)
+    tab_requested = Signal(str)
+    policy_line_requested = Signal(int)
+    window_requested = Signal(object, object, str)
+
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.setup = Setup()
+        self.judge = self.setup.compile()
+        self.policy = PolicyFile(self._enforce, self)
+        self.policy.reloaded.connect(self.replay_all)
+        self.filter = ""
+        self.judged: Judged | None = None
+        self.sources: list[str] = []  # the files and folders to follow
+        self.options = ReadOptions()
+        self.work = Work(self)
+        self.work.failed.connect(self.reported)
+        self.work.wrote.connect(self.refresh)
+        self.work.followed.connect(self.imported)
+        self.work.followed.connect(self._catch_up)
+        self.queries = Queries(self)
+        self.queries.failed.connect(self.report)
+        self._scratch = Path(tempfile.mkdtemp(prefix="inspector-"))
+        self._take(self._blank_workspace())
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._catch_up)
+        self._watch.start()
+
+    @property
+    def selected(self) -> int | None:
+        return self.judged.n if self.judged else None
+
+    @property
+    def temporary(self) -> bool:
+        return self.workspace.path.is_relative_to(self._scratch)
+
+    @property
+    def stale(self) -> bool:
+        """Whether the stored verdicts come from another policy, definitions, context or models than `setup`."""
+        stored = self.stored_setup
+        return stored is not None and replace(stored, policy_name=self.setup.policy_name) != self.setup
+
+    def has_unsaved_work(self) -> bool:
+        """Whether closing would lose calls or edits that no file holds."""
+        self.workspace_closing.emit()
+        return self.temporary and (self._pasted or self.workspace.first("is:edited") is not None)
+
+    # Moving about
+
+    def select(self, n: int | None) -> None:
+        if n != self.selected:
+            try:
+                self.judged = None if n is None else self.workspace.get(n)
+            except InspectorError as error:
+                self.report(error)
+            self.selection_changed.emit()
+
+    def set_filter(self, text: str) -> None:
+        """The table answers by selecting the first match."""
+        self.filter = text
+        self.filter_changed.emit()
+
+    def show_call(self, n: int) -> None:
+        self.select(n)
+        self.show_tab("calls")
+
+    def show_calls(self, filter_text: str) -> None:
+        self.set_filter(filter_text)
+        self.show_tab("calls")
+
+    def show_tab(self, name: str) -> None:
+        self.tab_requested.emit(name)
+
+    def show_policy_line(self, line: int) -> None:
+        self.policy_line_requested.emit(line)
+
+    def open_calls(self, calls: Sequence[Call], setup: Setup, name: str) -> None:
+        """Show ready-made calls in a window of their own, leaving this workspace as it is."""
+        self.window_requested.emit(calls, setup, name)
+
+    def notify(self, text: str) -> None:
+        self.notified.emit(text)
+
+    def report(self, error: InspectorError | str) -> None:
+        self.reported.emit(str(error))
+
+    def add_action(self, menu: str, text: str, shortcut: str | None, slot: Callable[[], object]) -> QAction:
+        """Put a command in the window's menus, and so in its list of shortcuts."""
+        action = QAction(text, self)
+        if shortcut:
+            with_keypad = dict.fromkeys([shortcut, shortcut.replace("Return", "Enter")])
+            action.setShortcuts([QKeySequence(each) for each in with_keypad])
+        action.triggered.connect(lambda: slot())
+        self.action_added.emit(menu, action)
+        return action
+
+    # Judging
+
+    def use_setup(self, setup: Setup) -> None:
+        """Judge the selected call by `setup` from now on; `replay_all` does the rest. Raises `InspectorError`."""
+        draft_differs = setup.policy_text != self.setup.policy_text
+        self._compile(setup)
+        if draft_differs:
+            self.policy.adopt(setup.policy_text, setup.policy_name)
+
+    def replay_all(self) -> None:
+        self.work.cancel(_REPLAYING)
+        if self.stored_setup is not None or self.work.writing:
+            task = jobs.Replay(self.workspace.path, self.setup)
+            self.work.start(_REPLAYING, task, lambda _: self.notify("Replayed every call."), writes=True)
+
+    def _enforce(self, text: str | None, name: str) -> None:
+        self._compile(replace(self.setup, policy_text=text, policy_name=name))
+
+    def _compile(self, setup: Setup) -> None:
+        if setup != self.setup:
+            self.judge = setup.compile()
+            self.setup = setup
+            self.setup_changed.emit()
+
+    # Working in the background
+
+    def query(self, key: str, read: Callable[[Workspace], Result], then: Callable[[Result], object]) -> None:
+        """Call `read` in a thread and `then` with its result, unless a newer query has the same key."""
+        self.queries.ask(self.workspace.path, key, read, then)
+
+    def compute(self, label: str, function: Callable[..., Any], *args: Any, then: Callable[[Any], object]) -> None:
+        """Call a module's own function in another process, in place of any running job with this label."""
+        self.work.cancel(label)
+        self.work.start(label, jobs.Compute(function, args), lambda event: then(event.value), writes=False)
+
+    # Filling the workspace
+
+    def open_logs(self, paths: Iterable[str | Path], options: ReadOptions | None = None) -> None:
+        """Add files and folders to the workspace."""
+        names = [str(path) for path in paths]
+        options = options or ReadOptions()
+        read_alike = self.sources if options == self.options else []
+        self.sources, self.options = list(dict.fromkeys([*read_alike, *names])), options
+        task = jobs.Import(self.workspace.path, names, self.setup, self.options)
+        self.work.start("Loading", task, self.imported.emit, writes=True)
+
+    def follow(self, on: bool) -> None:
+        def task() -> jobs.Import:
+            # A policy still being edited must not be applied to everything just because a log grew.
+            setup = replace(self.stored_setup or self.setup, models=self.setup.models)
+            return jobs.Import(self.workspace.path, self.sources, setup, self.options, follow=True)
+
+        self.work.follow(task if on else None)
+
+    def add_calls(self, calls: Sequence[Call], name: str = "pasted", *, disposable: bool = False) -> None:
+        """Store calls that come from no file, and show the first.
+
+        Closing does not ask about `disposable` ones, which can be made again. Raises `InspectorError`.
+        """
+        if self.work.writing:
+            raise InspectorError("Calls are still being loaded or replayed. Wait for that, or cancel it.")
+        numbers = ingest.add_calls(self.workspace, calls, name, self.setup)
+        if numbers and not disposable:
+            self._pasted = True
+            self.show_call(numbers[0])
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in whatever has been written to the workspace."""
+        self._revision = self.workspace.revision()
+        self.stored_setup = self.workspace.setup()
+        if self.judged:
+            self.judged = self.workspace.get(self.judged.n)
+        else:
+            # While calls are still arriving, only a rejection is sure to stay the first choice.
+            choices = _FIRST_CHOICES[:1] if self.work.writing else _FIRST_CHOICES
+            self.select(next(filter(None, (self.workspace.first(f"{self.filter} {each}") for each in choices)), None))
+        self.calls_changed.emit()
+
+    def _catch_up(self) -> None:
+        try:
+            if not self.queries.busy and self.workspace.revision() != self._revision:
+                self.refresh()
+        except InspectorError as error:
+            self.report(error)
+
+    # Changing workspace
+
+    def new_workspace(self) -> None:
+        self._switch(self._blank_workspace())
+
+    def open_workspace(self, path: Path) -> None:
+        """Raises `InspectorError`, and then the present workspace stays open."""
+        workspace = Workspace.open(path)
+        try:
+            # Models are code, so they are loaded only when the user names them.
+            self.use_setup(replace(workspace.setup() or Setup(), models=self.setup.models))
+        except InspectorError:
+            workspace.close()
+            raise
+        self._switch(workspace)
+
+    def save_workspace(self, path: Path) -> None:
+        """Copy the workspace to `path` and carry on there. Raises `InspectorError`."""
+        self.workspace_closing.emit()
+        self.workspace.save_as(path)
+        following = self.work.following
+        saved = Workspace.open(path)
+        self._release()
+        self.workspace = saved
+        self.follow(following)
+        self.workspace_changed.emit()
+        self.refresh()
+
+    def close(self) -> None:
+        if not self._watch.isActive():
+            return
+        self._watch.stop()
+        self._release()
+        self.queries.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _blank_workspace(self) -> Workspace:
+        return Workspace.open(Path(tempfile.mkdtemp(dir=self._scratch), "untitled.db"), create=True)
+
+    def _take(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.stored_setup = workspace.setup()
+        self._revision = workspace.revision()
+        self._pasted = False
+
+    def _switch(self, workspace: Workspace) -> None:
+        self._release()
+        self._take(workspace)
+        self.select(None)
+        self.filter, self.options = "", ReadOptions()
+        self.sources = [str(log.path) for log in workspace.logs() if log.path]
+        self.workspace_changed.emit()
+        self.refresh()
+
+    def _release(self) -> None:
+        self.work.abandon()
+        self.workspace_closing.emit()
+        self.queries.drop_all()
+        self.workspace.close()
+        if self.temporary:
+            shutil.rmtree(self.workspace.path.parent, ignore_errors=True)
