@@ -1,17 +1,18 @@
 """Running counts of outcomes: what a summary, an exit code and a baseline are made from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from inspector.records import Finding, Outcome
+from inspector.workspace.kinds import argument_of
 
 Fault = tuple[str, str, str]
 """A tool, a rule and an argument."""
 
 
-def argument_of(pointer: str) -> str:
-    """The pointer with `*` for each list position, so that /to/0 and /to/1 are one argument."""
-    return "/".join("*" if part.isdecimal() else part for part in pointer.split("/"))
+def reasons_of(outcome: Outcome) -> Sequence[Finding]:
+    """The findings that decide the verdict."""
+    return outcome.violations or [finding for finding in outcome.warnings if finding.rule.startswith("unchecked.")]
 
 
 def faults_of(tool: str, findings: Iterable[Finding]) -> list[Fault]:
@@ -45,7 +46,7 @@ class Tally:
             self.rules.update({finding.rule for finding in outcome.violations})
             self.faults.update(faults_of(tool, outcome.violations))
         elif outcome.verdict == "unchecked":
-            reasons = [finding for finding in outcome.warnings if finding.rule.startswith("unchecked.")]
+            reasons = reasons_of(outcome)
             self.reasons.update({finding.rule for finding in reasons})
             self.faults.update(faults_of(tool, reasons))
 

@@ -1,10 +1,12 @@
 """Argument text with its culprits underlined, in a fixed-width font."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from inspector.records import Finding
-from inspector.text import one_line
+from inspector.text import cut, one_line
 
+MOST_FINDINGS = 20
+"""How many findings of one call the formats for people spell out."""
 LEAD = 24
 """Characters kept in front of a culprit when the text is too long to show whole."""
 
@@ -27,12 +29,10 @@ def _window(text: str, culprit: int, width: int) -> tuple[int, int]:
         start, room = start - 1, room - cells
     while end < len(text) and (cells := _cells(one_line(text[end]))) <= room:
         end, room = end + 1, room - cells
-    while start > 0 and (cells := _cells(one_line(text[start - 1]))) <= room:
-        start, room = start - 1, room - cells
     return start, end
 
 
-def excerpts(text: str, findings: Sequence[Finding], width: int) -> Iterator[tuple[str, list[tuple[str, Finding]]]]:
+def _excerpts(text: str, findings: Sequence[Finding], width: int) -> Iterator[tuple[str, list[tuple[str, Finding]]]]:
     """Yield lines of the text, each with its findings and the indented carets that go under it for each."""
     first = next((finding.span[0] for finding in findings if finding.span), 0)
     start, end = _window(text, min(first, len(text)), width)
@@ -53,3 +53,33 @@ def excerpts(text: str, findings: Sequence[Finding], width: int) -> Iterator[tup
 
 def _line(text: str, start: int, end: int) -> str:
     return ("…" if start else "") + one_line(text[start:end]) + ("…" if end < len(text) else "")
+
+
+def _unpainted(text: str, colour: str) -> str:
+    return text
+
+
+def underlined(
+    text: str | None, findings: Sequence[Finding], width: int = 100, paint: Callable[[str, str], str] = _unpainted
+) -> Iterator[str]:
+    """Lines that are safe to show: the text, and under it each finding. `paint` takes text and a colour."""
+    for line, marks in _excerpts(text or "", findings[:MOST_FINDINGS], width):
+        if line:
+            yield line
+        for carets, finding in marks:
+            colour = "yellow" if finding.rule.startswith(("warn.", "unchecked.", "result.")) else "red"
+            message = cut(one_line(finding.message), 500)
+            label = f"{paint(finding.rule, colour)}: {message}"
+            indent = ""
+            if carets and len(carets) + len(finding.rule) + len(message) + 3 <= width:
+                yield f"{paint(carets, colour)} {label}"
+                indent = " " * (len(carets) + 1)
+            else:
+                if carets:
+                    yield paint(carets, colour)
+                yield label
+            if finding.hint:
+                hint = cut(one_line(finding.hint), 500)
+                yield f"{indent if len(indent) + len(hint) + 6 <= width else ''}{paint('hint:', 'cyan')} {hint}"
+    if len(findings) > MOST_FINDINGS:
+        yield f"and {len(findings) - MOST_FINDINGS:,} more; the jsonl format has them all"

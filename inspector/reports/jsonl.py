@@ -72,6 +72,10 @@ def fields(judged: Judged) -> dict[str, Any]:
     return {"n": judged.n, **msgspec.to_builtins(_line(judged.call, judged.outcome))}
 
 
+def findings_fields(findings: Sequence[Finding]) -> Any:
+    return msgspec.to_builtins(_findings(findings))
+
+
 class JsonLines(Writer):
     summarises = False
 

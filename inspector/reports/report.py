@@ -7,23 +7,47 @@ from typing import TextIO
 from inspector.analysis.tally import Tally
 from inspector.records import Judged, Outcome, Problem
 from inspector.reports.writer import Writer
+from inspector.validation.setup import Setup
 
 FORMATS = {
     "table": "table.Table",
     "jsonl": "jsonl.JsonLines",
+    "json": "document.Json",
+    "junit": "junit.JUnit",
+    "csv": "spreadsheet.Csv",
+    "markdown": "markdown.Markdown",
+    "html": "page.Html",
+    "native": "export.Native",
 }
 """Each format's module and class, imported when it is used."""
 
 
 class Report:
-    """`only` names the verdicts to list. `redact` is None to mask nothing, else the arguments to mask as well."""
+    """`only` names the verdicts to list. `redact` is None to mask nothing, else the arguments to mask as well.
+
+    `setup` is what judged the calls. With `strict`, an unchecked call counts as a failure.
+    """
 
     def __init__(
-        self, format: str, stream: TextIO, *, only: Collection[str] = (), redact: Sequence[str] | None = None
+        self,
+        format: str,
+        stream: TextIO,
+        *,
+        only: Collection[str] = (),
+        redact: Sequence[str] | None = None,
+        setup: Setup | None = None,
+        strict: bool = False,
     ) -> None:
+        self._redactor = None
+        if redact is not None:
+            from inspector.reports.redaction import Redactor
+
+            self._redactor = Redactor(redact)
         module, name = FORMATS[format].split(".")
-        self._writer: Writer = getattr(import_module(f"inspector.reports.{module}"), name)(stream)
+        writer: type[Writer] = getattr(import_module(f"inspector.reports.{module}"), name)
+        self._writer = writer(stream, setup or Setup(), strict=strict, redacted=redact is not None)
         self._only = frozenset(only)
+        self._strict = strict
         self.tally = Tally()
 
     @property
@@ -41,13 +65,16 @@ class Report:
             return outcome.verdict in self._only
         if self._writer.lists_all or outcome.violations:
             return True
-        return any(not warning.rule.startswith("unchecked.") for warning in outcome.warnings)
+        return any(self._strict or not warning.rule.startswith("unchecked.") for warning in outcome.warnings)
 
     def add(self, judged: Judged) -> None:
         self.tally.add(judged.call.tool, judged.outcome)
         self._writer.observe(judged)
-        if self._lists(judged.outcome):
-            self._writer.write(judged)
+        if self._lists(judged.outcome) and (chosen := self._writer.choose(judged)):
+            self._writer.write(self._redactor.judged(chosen) if self._redactor else chosen)
 
     def finish(self, problems: Sequence[Problem] = ()) -> None:
-        self._writer.finish(self.tally, problems)
+        if self._redactor:
+            self._writer.finish(self._redactor.tally(self.tally), [self._redactor.problem(each) for each in problems])
+        else:
+            self._writer.finish(self.tally, problems)

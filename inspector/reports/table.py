@@ -1,23 +1,21 @@
 """The terminal report: each culprit underlined as a compiler would, then a summary."""
 
 from collections.abc import Sequence
-from typing import TextIO
 
 from inspector.analysis.tally import Tally, most_first
-from inspector.records import Finding, Judged, Problem
-from inspector.reports.excerpts import excerpts
+from inspector.records import Judged, Problem
+from inspector.reports.excerpts import underlined
 from inspector.reports.terminal import COLOURS, MARKS, Terminal
 from inspector.reports.wording import UNCHECKED_BECAUSE, about, counted, summary
-from inspector.reports.writer import MOST_FINDINGS, Writer
+from inspector.reports.writer import Writer
 from inspector.text import cut, one_line
 
 
 class Table(Writer):
     lists_all = False
 
-    def __init__(self, stream: TextIO) -> None:
-        super().__init__(stream)
-        self._terminal = Terminal(stream)
+    def start(self) -> None:
+        self._terminal = Terminal(self.stream)
         self._gap = True  # nothing stands directly above the next line
 
     def write(self, judged: Judged) -> None:
@@ -33,34 +31,7 @@ class Table(Writer):
             return
         self._separate()
         terminal.say(f"{title}  {terminal.paint(cut(one_line(', '.join(about(call))), 400), dim=True)}".rstrip())
-        for line, marks in excerpts(call.arguments or "", findings[:MOST_FINDINGS], terminal.width - 4):
-            if line:
-                self._quote(line)
-            for carets, finding in marks:
-                self._explain(carets, finding, "red" if finding in outcome.violations else "yellow")
-        if len(findings) > MOST_FINDINGS:
-            self._quote(f"and {counted(len(findings) - MOST_FINDINGS, 'more finding')}; --format jsonl has them all")
-        terminal.say()
-
-    def _explain(self, carets: str, finding: Finding, colour: str) -> None:
-        terminal = self._terminal
-        message = cut(one_line(finding.message), 500)
-        label = f"{terminal.paint(finding.rule, colour, bold=True)}: {message}"
-        indent = ""
-        if carets and len(carets) + len(finding.rule) + len(message) + 7 <= terminal.width:
-            self._quote(f"{terminal.paint(carets, colour)} {label}")
-            indent = " " * (len(carets) + 1)
-        else:
-            if carets:
-                self._quote(terminal.paint(carets, colour))
-            self._quote(label)
-        if finding.hint:
-            hint = cut(one_line(finding.hint), 500)
-            fits = len(indent) + len(hint) + 10 <= terminal.width
-            self._quote(f"{indent if fits else ''}{terminal.paint('hint:', 'cyan')} {hint}")
-
-    def _quote(self, line: str) -> None:
-        self._terminal.say(f"  {self._terminal.paint('|', dim=True)} {line}")
+        terminal.quote(underlined(call.arguments, findings, terminal.width - 4, terminal.paint))
 
     def _separate(self) -> None:
         if not self._gap:

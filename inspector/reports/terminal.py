@@ -2,11 +2,13 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from textwrap import wrap
 from typing import TextIO
 
 import click
 
+from inspector.reports.sections import Section
 from inspector.text import cut, one_line
 
 COLOURS = {"accepted": "green", "rejected": "red", "unchecked": "yellow"}
@@ -30,6 +32,18 @@ class Terminal:
     def heading(self, text: str) -> None:
         self.say()
         self.say(self.paint(text, bold=True))
+
+    def quote(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.say(f"  {self.paint('|', dim=True)} {line}")
+        self.say()
+
+    def section(self, section: Section) -> None:
+        self.heading(section.title)
+        if section.rows:
+            self.columns([section.columns, *section.shown], section.figures)
+        for line in wrap(f"{section.more} {section.note}".strip(), self.width - 2):
+            self.say(self.paint(f"  {line}", dim=True))
 
     def columns(self, rows: Sequence[Sequence[str]], right: int = 1) -> None:
         """Align rows of untrusted text, the first `right` columns to the right."""

@@ -1,8 +1,15 @@
 """Phrases that the formats and the window share."""
 
-from inspector.analysis.tally import Tally
-from inspector.records import Call
+from typing import TYPE_CHECKING
 
+from inspector.records import Call
+from inspector.text import iso_time
+
+if TYPE_CHECKING:
+    from inspector.analysis.figures import Figures
+    from inspector.analysis.tally import Tally
+
+_YEAR_1, _YEAR_9999 = -62135596800, 253402300799
 UNCHECKED_BECAUSE = {
     "unchecked.no_schema": "no definition of the tool; give --tools FILE, or draft a policy with `inspector infer`",
     "unchecked.bad_schema": "the tool's schema is broken",
@@ -26,7 +33,12 @@ def share(part: float, whole: float = 1) -> str:
     return ">99.9%" if 99.9 < percent < 100 else f"{percent:.1f}".removesuffix(".0") + "%"
 
 
-def summary(tally: Tally) -> str:
+def moment(seconds: float) -> str:
+    """A UTC time, with its seconds only if it has any."""
+    return iso_time(min(max(seconds, _YEAR_1), _YEAR_9999))[:19].replace("T", " ").removesuffix(":00")
+
+
+def summary(tally: "Tally | Figures") -> str:
     """One line, which always gives the unchecked share."""
     total, verdicts = tally.calls, tally.verdicts
     return (

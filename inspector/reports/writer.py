@@ -5,9 +5,7 @@ from typing import ClassVar, TextIO
 
 from inspector.analysis.tally import Tally
 from inspector.records import Judged, Problem
-
-MOST_FINDINGS = 20
-"""How many findings of one call the formats for people spell out."""
+from inspector.validation.setup import Setup
 
 
 class Writer:
@@ -17,11 +15,22 @@ class Writer:
     summarises: ClassVar[bool] = True  # the output itself gives the totals
     observes: ClassVar[bool] = False  # `observe` must see every call
 
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: TextIO, setup: Setup, *, strict: bool, redacted: bool) -> None:
         self.stream = stream
+        self.setup = setup
+        self.strict = strict
+        self.redacted = redacted
+        self.start()
+
+    def start(self) -> None:
+        """Prepare to write."""
 
     def observe(self, judged: Judged) -> None:
-        """See a call, listed or not."""
+        """See a call, listed or not, before any redaction."""
+
+    def choose(self, judged: Judged) -> Judged | None:
+        """What to write for a listed call, before any redaction. None leaves it out."""
+        return judged
 
     def write(self, judged: Judged) -> None:
         raise NotImplementedError

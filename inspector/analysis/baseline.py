@@ -1,0 +1,109 @@
+"""Known faults and their rates, so that a check fails only on what is new or clearly worse."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Self
+
+import msgspec
+
+from inspector.analysis.rates import odds_grew, rise
+from inspector.analysis.secrets import masked
+from inspector.analysis.tally import Fault, Tally
+from inspector.errors import InspectorError
+from inspector.files import read_text, replacing
+from inspector.text import one_line, to_json
+
+VERSION = 1
+EVIDENCE = 12.0
+"""The G statistic that a higher rate must reach: chance does so about once in 4,000 comparisons."""
+GROWTH = 1.5
+
+_Count = Annotated[int, msgspec.Meta(ge=1, le=10**15)]
+
+
+class Known(msgspec.Struct, frozen=True):
+    """A fault was in `count` of `calls`: the tool's calls, or all of them when the tool is unknown."""
+
+    tool: str
+    rule: str
+    argument: str
+    count: _Count
+    calls: _Count
+
+    def __post_init__(self) -> None:
+        if self.count > self.calls:
+            raise ValueError("count is above calls")
+
+    @property
+    def fault(self) -> Fault:
+        return self.tool, self.rule, self.argument
+
+    def __str__(self) -> str:
+        return f"{self.count:,} of {self.calls:,} calls ({self.count / self.calls:.1%})"
+
+
+class Regression(msgspec.Struct, frozen=True):
+    now: Known
+    before: Known | None
+
+    def __str__(self) -> str:
+        what = " ".join(part for part in (self.now.rule, "on", self.now.tool, self.now.argument) if part)
+        if self.before is None:
+            return f"new: {what} in {self.now}"
+        return f"worse: {what} in {self.now}, up from {self.before}"
+
+
+class Baseline(msgspec.Struct, frozen=True):
+    version: int
+    faults: list[Known]
+
+    @classmethod
+    def of(cls, tally: Tally) -> Self:
+        """Names are always masked, since the file is meant for version control."""
+        calls: Counter[str] = Counter()
+        for tool, count in tally.tools.items():
+            calls[_stored(tool)] += count
+        faults: Counter[Fault] = Counter()
+        for (tool, rule, argument), count in tally.faults.items():
+            if rule != "retry.exhausted":  # it only ever follows another fault
+                faults[_stored(tool), rule, _stored(argument)] += count
+        known = []
+        for (tool, rule, argument), count in sorted(faults.items()):
+            among = tally.calls if rule == "tool.unknown" else calls[tool]
+            known.append(Known(tool, rule, argument, min(count, among), among))
+        return cls(VERSION, known)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            baseline = msgspec.json.decode(read_text(path), type=cls)
+        except msgspec.DecodeError as error:
+            raise InspectorError(f"{path} is not a baseline ({error}); write one with --write-baseline") from error
+        if baseline.version != VERSION:
+            raise InspectorError(f"{path} is a baseline of version {baseline.version}; this program reads {VERSION}")
+        return baseline
+
+    def save(self, path: Path) -> None:
+        rows = (msgspec.structs.asdict(known) | {"rate": round(known.count / known.calls, 6)} for known in self.faults)
+        faults = ",".join(f"\n  {to_json(row)}" for row in rows)
+        with replacing(path) as stream:
+            stream.write(f'{{"version": {self.version}, "faults": [{faults}\n]}}\n')
+
+    def regressions(self, tally: Tally, *, strict: bool = False) -> list[Regression]:
+        """The faults that are new or clearly more frequent. With `strict`, unchecked calls are faults too."""
+        known = {each.fault: each for each in self.faults}
+        found = []
+        for now in self.of(tally).faults:
+            before = known.get(now.fault)
+            if (strict or not now.rule.startswith("unchecked.")) and (before is None or _worse(now, before)):
+                found.append(Regression(now, before))
+        return found
+
+
+def _stored(name: str) -> str:
+    return one_line(masked(name))
+
+
+def _worse(now: Known, before: Known) -> bool:
+    counts = now.count, now.calls, before.count, before.calls
+    return rise(*counts) >= EVIDENCE and odds_grew(GROWTH, *counts)

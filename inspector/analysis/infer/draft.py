@@ -1,0 +1,146 @@
+"""Learn from the calls, then replay them through the draft to list what it did not learn."""
+
+import pickle
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from inspector.analysis.infer.layout import comment, policy_text
+from inspector.analysis.infer.usage import Entry, Usage
+from inspector.analysis.looks import object_in
+from inspector.analysis.secrets import masked
+from inspector.analysis.tally import Fault, Tally, faults_of
+from inspector.errors import InspectorError
+from inspector.records import Call, Finding, Toolset
+from inspector.text import cut
+from inspector.validation.setup import Setup
+from inspector.workspace.store import Workspace
+
+MOST_TOOLS = 2000
+MOST_REVIEWED = 30
+_BATCH = 200
+_FEWEST_TO_DROP_A_TOOL = 200
+
+
+class Draft(Struct, frozen=True):
+    text: str
+    tally: Tally  # of the calls it was made from, judged by it
+
+
+def draft_policy(
+    calls: Iterable[tuple[int, Call]], setup: Setup, *, unlisted: str = "reject", quote_values: bool = True
+) -> Draft:
+    """Nothing is learned from a call that `setup` rejects. Without `quote_values`, no argument's value is listed."""
+    with TemporaryFile() as spool:
+        body = policy_text(_entries(_spooled(calls, spool), setup), unlisted)
+        judge = replace(setup, policy_text=body, policy_name="the draft").compile()
+        tally = Tally()
+        examples: dict[Fault, str] = {}
+        for n, call in _replayed(spool):
+            outcome = judge.judge(call)
+            tally.add(call.tool, outcome)
+            for finding in outcome.violations[:MOST_REVIEWED]:
+                (fault,) = faults_of(call.tool, [finding])
+                if fault not in examples and len(examples) < MOST_TOOLS:
+                    examples[fault] = _example(n, call, finding, quote_values)
+    return Draft(comment(list(_preface(tally, examples))) + "\n" + body, tally)
+
+
+def workspace_draft(db: Path, setup: Setup) -> Draft:
+    """For the window, where one more tool in a later log should be judged and not refused."""
+    with Workspace.open(db) as workspace:
+        calls = ((judged.n, judged.call) for judged in workspace.judged(messages=False))
+        return draft_policy(calls, replace(setup, policy_text=None), unlisted="recorded")
+
+
+def _spooled(calls: Iterable[tuple[int, Call]], spool: IO[bytes]) -> Iterator[tuple[int, Call]]:
+    """The calls are needed twice, and may come from a pipe."""
+    bare = ((n, replace(call, messages=(), closing=(), result=None)) for n, call in calls)
+    while batch := list(islice(bare, _BATCH)):
+        pickle.dump(batch, spool)
+        yield from batch
+
+
+def _replayed(spool: IO[bytes]) -> Iterator[tuple[int, Call]]:
+    end = spool.tell()
+    spool.seek(0)
+    while spool.tell() < end:
+        yield from pickle.load(spool)
+
+
+def _entries(calls: Iterable[tuple[int, Call]], setup: Setup) -> list[Entry]:
+    judge = setup.compile()
+    usages: dict[str, Usage] = {}
+    broken: set[str] = set()
+    digest, total = None, 0
+
+    def usage(name: str) -> Usage:
+        if name not in usages:
+            if len(usages) >= MOST_TOOLS:
+                raise InspectorError(f"the logs name more than {MOST_TOOLS:,} tools; is the tool's name read rightly?")
+            usages[name] = Usage(name)
+        return usages[name]
+
+    def define(toolset: Toolset | None) -> None:
+        for name, tool in toolset.tools.items() if toolset else ():
+            if toolset is setup.tools or not (setup.tools and name in setup.tools.tools):
+                usage(name).define(tool)
+
+    define(setup.tools)
+    for _, call in calls:
+        total += 1
+        if call.toolset and call.toolset.digest != digest:
+            digest = call.toolset.digest
+            define(call.toolset)
+        outcome = judge.judge(call)
+        warnings = {finding.rule for finding in outcome.warnings}
+        if "unchecked.bad_schema" in warnings:
+            broken.add(call.tool)
+        if warnings & {"unchecked.free_text", "unchecked.no_arguments"}:
+            usage(call.tool).exists = True
+            usage(call.tool).free_text |= "unchecked.free_text" in warnings
+        elif outcome.violations or call.recorded == "refused":
+            if call.recorded == "ran":
+                usage(call.tool).exists = True
+        elif (arguments := object_in(call.arguments)) is not None:
+            usage(call.tool).learn(
+                call, arguments, judge.context_for(call), defined="unchecked.no_schema" not in warnings
+            )
+    if not total:
+        raise InspectorError("there are no tool calls to learn from")
+    return [
+        each.entry(broken_schema=name in broken)
+        for name, each in sorted(usages.items(), key=lambda item: (-item[1].calls, item[0]))
+        if each.exists or total < _FEWEST_TO_DROP_A_TOOL or each.calls > 1
+    ]
+
+
+def _example(n: int, call: Call, finding: Finding, quote_values: bool) -> str:
+    where = f"call {n}" + (f" ({cut(call.id, 40)})" if call.id else "")
+    if not quote_values or not call.arguments or not finding.span:
+        return where
+    culprit = call.arguments[slice(*finding.span)] if finding.pointer else call.arguments
+    return f"{where}: {cut(masked(culprit[:1000]), 80)}"
+
+
+def _preface(tally: Tally, examples: dict[Fault, str]) -> Iterator[str]:
+    verdicts = tally.verdicts
+    yield "A draft, made by `inspector infer`. It describes what was seen, which is not always what should be allowed:"
+    yield "read each rule, and switch on or delete those that are commented out."
+    yield ""
+    unchecked = f" and cannot check {verdicts['unchecked']:,}" if verdicts["unchecked"] else ""
+    yield f"It accepts {verdicts['accepted']:,} of the {tally.calls:,} calls it was made from{unchecked}."
+    if examples:
+        yield f"For review: it rejects {verdicts['rejected']:,}, which were malformed or unlike the rest."
+    counts = Counter({fault: tally.faults[fault] for fault in examples})
+    for (tool, rule, argument), count in counts.most_common(MOST_REVIEWED):
+        what = masked(" ".join(part for part in (cut(tool, 60), cut(argument, 60), rule) if part))
+        yield f"  {count:,} x {what}, {'first in ' * (count > 1)}{examples[tool, rule, argument]}"
+    if len(examples) > MOST_REVIEWED:
+        yield f"  and {len(examples) - MOST_REVIEWED:,} more kinds; `inspector check` with this policy lists them all"

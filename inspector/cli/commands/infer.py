@@ -1,0 +1,40 @@
+"""`inspector infer`"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from inspector.analysis.infer.draft import draft_policy
+from inspector.cli.options import output_option, setup_options
+from inspector.cli.output import opened, warn
+from inspector.cli.reporting import redact_options
+from inspector.cli.traffic import Traffic, traffic_options
+from inspector.reports.redaction import masked_shapes
+from inspector.reports.wording import summary
+from inspector.validation.setup import Setup
+
+
+@click.command(short_help="Draft a policy from logs.")
+@traffic_options
+@setup_options
+@redact_options
+@output_option
+def command(traffic: Traffic, setup: Setup, redact: Sequence[str] | None, output: Path | None) -> None:
+    """Print a draft policy: each tool's recorded schema, or one drawn from its calls, and rules for the arguments that
+    look like paths, URLs, addresses, dates, SQL, commands or the caller's ids.
+
+    Malformed calls, lone outliers and calls that --policy rejects are not learned from. The draft lists the calls that
+    it rejects, for review.
+
+    \b
+      inspector infer logs/ --output policy.yaml
+    """
+    stored = traffic.setup(setup)
+    setup = Setup(setup.policy_text, setup.policy_name, stored.tools, stored.context, setup.models)
+    draft = draft_policy(traffic.calls(), setup, quote_values=redact is None)
+    with opened(output) as stream:
+        stream.write(draft.text if redact is None else masked_shapes(draft.text))
+    warn(f"By the draft, {summary(draft.tally)}")
+    sys.exit(traffic.exit_code(0, redact))

@@ -1,0 +1,91 @@
+"""Calls from logs or from a workspace, for the commands that take either."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from inspector.cli.options import LOG, database_option, grouped, read_options
+from inspector.cli.output import warn
+from inspector.cli.reporting import PROBLEMS_SHOWN, input_remarks
+from inspector.errors import InspectorError
+from inspector.importers.reading import ReadOptions, find_logs, read_log
+from inspector.records import Call, Problem
+from inspector.validation.setup import Setup
+from inspector.workspace.store import Workspace
+
+
+class Traffic:
+    def __init__(self, logs: Sequence[str], db: Path | None, filter: str, options: ReadOptions) -> None:
+        self.db, self.filter = db, filter
+        self.problems: list[Problem] = []  # the first of them
+        self._logs, self._options = logs, options
+        self._unreadable = 0
+        self._skipped: Sequence[str] = ()
+        self._empty: list[str] = []
+
+    def setup(self, given: Setup) -> Setup:
+        """What was given, with a workspace's own policy, definitions and context filling the gaps."""
+        if self.db is None:
+            return given
+        from inspector.cli.stored import effective_setup
+
+        with Workspace.open(self.db) as workspace:
+            return effective_setup(workspace, given)
+
+    def calls(self) -> Iterator[tuple[int, Call]]:
+        """Raises `InspectorError` at the end if there were none."""
+        n = 0
+        for n, call in self._stored(self.db) if self.db else enumerate(self._read(), 1):
+            yield n, call
+        if not n:
+            raise InspectorError("\n".join(["no tool calls were found", *self._remarks()]))
+
+    def _stored(self, db: Path) -> Iterator[tuple[int, Call]]:
+        with Workspace.open(db) as workspace:
+            yield from ((judged.n, judged.call) for judged in workspace.judged(self.filter, messages=False))
+
+    def _read(self) -> Iterator[Call]:
+        found = find_logs(self._logs, self._options)
+        self._skipped = found.skipped
+        for log in found.logs:
+            item = None
+            for item in read_log(log, self._options):
+                if isinstance(item, Call):
+                    yield item
+                else:
+                    self._unreadable += 1
+                    self.problems += [item][: PROBLEMS_SHOWN - len(self.problems)]
+            if item is None:
+                self._empty.append(log)
+
+    def _remarks(self) -> list[str]:
+        return input_remarks(self.problems, self._unreadable, self._skipped, self._empty)
+
+    def exit_code(self, otherwise: int, redact: Sequence[str] | None) -> int:
+        """Say what could not be read, which makes the code 2."""
+        for remark in self._remarks():
+            if redact is not None:
+                from inspector.reports.redaction import Redactor
+
+                remark = Redactor(redact).text(remark)
+            warn(remark)
+        return 2 if self._unreadable else otherwise
+
+
+def _traffic(logs: Sequence[str], db: Path | None, filter: str, options: ReadOptions) -> Traffic:
+    if bool(logs) == bool(db):
+        raise click.UsageError("name either some logs or a workspace with --db")
+    if filter and not db:
+        raise click.UsageError("--filter needs --db")
+    return Traffic(logs, db, filter, options)
+
+
+traffic_options = grouped(
+    "traffic",
+    _traffic,
+    click.argument("logs", metavar="[LOG...]", nargs=-1, type=LOG),
+    database_option(required=False),
+    click.option("--filter", default="", help="With --db, only the calls that match, such as after:2026-03-01."),
+    read_options,
+)

@@ -1,0 +1,103 @@
+"""One HTML file with charts, highlighted arguments and refusals. It has no script and loads nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from inspector.analysis.secrets import masked
+from inspector.analysis.stats import Survey
+from inspector.analysis.tally import Tally, reasons_of
+from inspector.bundled import RESOURCES
+from inspector.records import Judged, Problem
+from inspector.reports import stats, wording
+from inspector.reports.excerpts import MOST_FINDINGS
+from inspector.reports.highlight import pieces
+from inspector.reports.sections import Section
+from inspector.reports.terminal import MARKS
+from inspector.reports.writer import Writer
+from inspector.text import cut, one_line, visible
+from inspector.workspace.kinds import argument_of
+
+ALL_OF_THE_FIRST = 300
+THEN_OF_EACH_KIND = 10
+MOST_CALLS = 1000
+
+_Key = tuple[str, str | None, str]
+"""A chart, and a bar's tool and name."""
+
+
+class Html(Writer):
+    lists_all = False
+    observes = True
+
+    def start(self) -> None:
+        self._survey = Survey(self.setup)
+        self._listed = 0
+        self._alike: Counter[tuple[str, ...]] = Counter()
+        self._cards: list[str] = []
+        self._filters: dict[_Key, str] = {}
+        self._templates = Environment(
+            loader=FileSystemLoader(RESOURCES / "report"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters.update(line=lambda text, limit=500: cut(one_line(text), limit), visible=visible)
+        self._templates.globals.update(stats=stats, wording=wording, pieces=pieces, marks=MARKS)
+
+    def observe(self, judged: Judged) -> None:
+        self._survey.add(judged)
+
+    def choose(self, judged: Judged) -> Judged | None:
+        """A common fault may not crowd out the rare ones."""
+        self._listed += 1
+        if len(self._cards) >= MOST_CALLS:
+            return None
+        kind = judged.call.tool, *sorted({finding.rule for finding in reasons_of(judged.outcome)})
+        self._alike[kind] += 1
+        return judged if self._listed <= ALL_OF_THE_FIRST or self._alike[kind] <= THEN_OF_EACH_KIND else None
+
+    def write(self, judged: Judged) -> None:
+        call, outcome = judged.call, judged.outcome
+        keys: set[_Key] = {("tool", None, call.tool), ("model", None, call.model or "")}
+        for finding in outcome.violations[:MOST_FINDINGS]:
+            keys |= {("rule", None, finding.rule), ("argument", call.tool, argument_of(finding.pointer))}
+        classes = [self._filters.setdefault(key, f"f{len(self._filters)}") for key in sorted(keys, key=repr)]
+        findings = outcome.violations + outcome.warnings
+        card = self._templates.get_template("call.html").render(
+            n=judged.n,
+            call=call,
+            outcome=outcome,
+            findings=findings[:MOST_FINDINGS],
+            total=len(findings),
+            classes=classes,
+        )
+        self._cards.append(card)
+
+    def finish(self, tally: Tally, problems: Sequence[Problem]) -> None:
+        found = self._survey.stats()
+        found = stats.masked_stats(found) if self.redacted else found
+        figures, policy = found.figures, PurePath(self.setup.policy_name).name
+        sections = [stats.unchecked_section(figures), *stats.gap_sections(found.review.gaps)]
+        page = self._templates.get_template("page.html").generate(
+            figures=figures,
+            review=found.review,
+            policy=None if self.setup.policy_text is None else masked(policy),
+            redacted=self.redacted,
+            unread=Section("Could not be read", ("Problem",), [(str(problem),) for problem in problems], figures=0),
+            sections=sections,
+            peak=max((period.rejected / period.calls for period in figures.periods if period.calls), default=0),
+            charts={
+                "rule": figures.rules,
+                "tool": figures.tools,
+                "argument": figures.arguments,
+                "model": figures.models,
+            },
+            filters=self._filters,
+            cards=self._cards,
+            listed=self._listed,
+        )
+        self.stream.writelines(page)

@@ -1,0 +1,234 @@
+"""Mask secrets in every field of a call and its outcome. The verdict stays, and spans move with the text."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import replace
+
+from inspector.analysis import secrets
+from inspector.analysis.secrets import MASK, Unescaped
+from inspector.analysis.tally import Tally
+from inspector.records import Call, Finding, Judged, Message, Outcome, Problem, Span, Tool, Toolset
+from inspector.reports.masking import Masked, scalars, within_tokens
+from inspector.text import to_json
+
+_WORD = re.compile(r"[^\W_]+")
+_ELLIPSIS = re.compile(r"…|\.\.\.")
+_JSON_LIKE = re.compile(r'\s*[{\["]')
+_SENSITIVE_NAME = re.compile(rf"(?:{secrets.SENSITIVE})$", re.IGNORECASE)
+_REFUSAL_WORDS = "false true null error details path rule message received hint invalid arguments unknown tool"
+_SHORT = 4
+"""A shorter value is masked where it stands and where a finding quotes it, but not wherever else it occurs."""
+_MOST_SOUGHT = 100
+"""Past this many secrets in one call, the rest are found word by word, which keeps the time linear."""
+_DEEPEST = 200
+_LABELS = ("id", "trace", "turn", "model", "result", "stop_reason", "source", "position")
+
+
+class Redactor:
+    """`names` are further arguments to mask: a name at any depth, or a pointer with `*` for any item or key."""
+
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        self._names = {name.casefold() for name in names if name and not name.startswith("/")}
+        self._pointers = [name.casefold().split("/")[1:] for name in names if name.startswith("/")]
+        whole_names = (rf"(?<![\w-]){re.escape(name)}" for name in self._names)
+        self.assignments = secrets.assignments("|".join([secrets.SENSITIVE, *whole_names]))
+        self._last_toolset: tuple[str, Toolset] | None = None
+
+    def hides(self, keys: Sequence[str]) -> bool:
+        keys = [Unescaped(key).text.casefold() for key in keys[:_DEEPEST]]
+        return any(key in self._names or _SENSITIVE_NAME.search(key) for key in keys) or any(
+            len(parts) <= len(keys) and all(part in ("*", key) for part, key in zip(parts, keys, strict=False))
+            for parts in self._pointers
+        )
+
+    def text(self, text: str, call: Call | None = None) -> str:
+        """Mask text from a log, and whatever it repeats of the secrets in `call`."""
+        return _Secrets(self, [text, *(_texts(call) if call else ())]).recorded(text).text
+
+    def judged(self, judged: Judged) -> Judged:
+        call = judged.call
+        found = _Secrets(self, _texts(call))
+        arguments = found.recorded(call.arguments or "")
+
+        def label(text: str | None) -> str | None:
+            return text and found.recorded(text).text
+
+        def said(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+            return tuple(Message(message.role, found.recorded(message.text).text) for message in messages)
+
+        masked = replace(
+            call,
+            tool=secrets.masked(call.tool),
+            arguments=call.arguments and arguments.text,
+            context=call.context and json.loads(found.recorded(to_json(call.context)).text),
+            toolset=call.toolset and self._toolset(call.toolset),
+            messages=said(call.messages),
+            closing=said(call.closing),
+            **{name: label(getattr(call, name)) for name in _LABELS},
+        )
+        return Judged(judged.n, masked, found.outcome(judged.outcome, arguments))
+
+    def tally(self, tally: Tally) -> Tally:
+        masked = Tally()
+        masked.update(tally)
+        masked.tools, masked.faults = Counter(), Counter()
+        for tool, count in tally.tools.items():
+            masked.tools[secrets.masked(tool)] += count
+        for (tool, rule, argument), count in tally.faults.items():
+            masked.faults[secrets.masked(tool), rule, secrets.masked(argument)] += count
+        return masked
+
+    def problem(self, problem: Problem) -> Problem:
+        return Problem(self.text(problem.source), problem.line, self.text(problem.cause))
+
+    def _toolset(self, toolset: Toolset) -> Toolset:
+        if self._last_toolset is None or self._last_toolset[0] != toolset.digest:
+            tools = (
+                Tool(
+                    secrets.masked(name),
+                    tool.schema and masked_shapes(tool.schema),
+                    masked_shapes(tool.description),
+                    tool.free_text,
+                )
+                for name, tool in toolset.tools.items()
+            )
+            self._last_toolset = toolset.digest, Toolset.of(tools, complete=toolset.complete)
+        return self._last_toolset[1]
+
+
+def _texts(call: Call) -> list[str]:
+    said = (message.text for message in call.messages + call.closing)
+    return [call.arguments or "", to_json(call.context or {}), call.result or "", *said]
+
+
+def masked_shapes(text: str) -> str:
+    """Mask by shape alone, for a schema or a policy, where `password` names a definition and not a secret."""
+    return _Secrets(Redactor(), ()).derived(text)
+
+
+class _Secrets:
+    """The secrets of one call, learned from what was recorded and then sought in what was made from it."""
+
+    def __init__(self, redactor: Redactor, texts: Sequence[str]) -> None:
+        self._redactor = redactor
+        self._masks: dict[str, str] = {}
+        self._values: dict[str, None] = {}
+        self._mailboxes: dict[str, None] = {}
+        self._words: set[str] = set()
+        self._found = {text: self._learn(text) for text in texts}
+
+    def _learn(self, text: str) -> list[Span]:
+        plain = Unescaped(text)
+        spans = [*secrets.keys_in(plain.text), *secrets.matches(self._redactor.assignments, plain.text)]
+        spans = [plain.original(span) for span in spans]
+        if "{" in text:
+            spans += (span for keys, span in scalars(text) if self._redactor.hides(keys))
+        spans = [(start, end) for start, end in spans if text[start:end] not in ("", "true", "false", "null")]
+        for start, end in spans:
+            for spelling in _spellings(text[start:end]):
+                self._values[spelling] = None
+                self._words.update(_WORD.findall(spelling))
+        for start, end in secrets.mailboxes_in(plain.text):
+            self._mailboxes[_lower(plain.text[start:end])] = None
+            spans.append(plain.original((start, end)))
+        return spans
+
+    def recorded(self, text: str) -> Masked:
+        plain = Unescaped(text)
+        spans = self._found[text] if text in self._found else self._learn(text)
+        return self._mask(text, spans + [plain.original(span) for span in self._repeats(plain.text, _SHORT)])
+
+    def outcome(self, outcome: Outcome, arguments: Masked) -> Outcome:
+        findings = outcome.violations + outcome.warnings
+        ours = _REFUSAL_WORDS + " ".join(f" {finding.rule}" for finding in findings)
+        self._words = {word for word in self._words if len(word) >= _SHORT - 1} - set(_WORD.findall(ours))
+
+        def masked(finding: Finding) -> Finding:
+            return replace(
+                finding,
+                pointer=self.recorded(finding.pointer).text,
+                span=finding.span and arguments.span(finding.span),
+                message=self.derived(finding.message),
+                hint=finding.hint and self.derived(finding.hint),
+                fix=None,
+            )
+
+        return replace(
+            outcome,
+            violations=tuple(map(masked, outcome.violations)),
+            warnings=tuple(map(masked, outcome.warnings)),
+            refusal=outcome.refusal and self.derived(outcome.refusal),
+            delivery=outcome.delivery and replace(outcome.delivery, text=self.derived(outcome.delivery.text)),
+        )
+
+    def derived(self, text: str) -> str:
+        """A message may quote a secret whole, cut short or in part, as the host of a URL or a resolved path."""
+        plain = Unescaped(text)
+        lower = _lower(plain.text)
+        spans = [*secrets.keys_in(plain.text), *secrets.mailboxes_in(plain.text), *self._repeats(plain.text, 1)]
+        spans += self._stumps(lower)
+        spans += (word.span() for word in _WORD.finditer(lower) if word[0] in self._words)
+        return self._mask(text, [plain.original(span) for span in spans]).text
+
+    def _repeats(self, text: str, shortest: int) -> Iterator[Span]:
+        lower = _lower(text)
+        for value in islice(self._values, _MOST_SOUGHT):
+            start = lower.find(value) if len(value) >= shortest else -1
+            while start >= 0:
+                end = start + len(value)
+                if len(value) >= 2 * _SHORT or not (
+                    lower[start - 1 : start].isalnum() or lower[end : end + 1].isalnum()
+                ):
+                    yield start, end
+                start = lower.find(value, end)
+        if len(self._values) > _MOST_SOUGHT:
+            yield from (word.span() for word in _WORD.finditer(lower) if word[0] in self._values)
+
+    def _stumps(self, lower: str) -> Iterator[Span]:
+        """What is left of a secret on either side of an ellipsis."""
+        values = [*islice(self._values, _MOST_SOUGHT), *islice(self._mailboxes, _MOST_SOUGHT)]
+        for ellipsis in _ELLIPSIS.finditer(lower):
+            left, right = ellipsis.span()
+            middle = _WORD.match(lower, right)
+            if middle and len(middle[0]) >= _SHORT and any(middle[0] in value for value in values):
+                yield middle.span()
+            for value in values:
+                start = lower.find(value[:2], max(left - len(value) - 1, 0), left)
+                while start >= 0 and not f"{value}@".startswith(lower[start:left]):
+                    start = lower.find(value[:2], start + 1, left)
+                if start >= 0:
+                    yield start, left
+                end = lower.rfind(value[-2:], right, right + len(value))
+                while end >= 0 and not value.endswith(lower[right : end + 2]):
+                    end = lower.rfind(value[-2:], right, end + 1)
+                if end >= 0:
+                    yield right, end + 2
+
+    def _mask(self, text: str, spans: list[Span]) -> Masked:
+        edits = [(start, end, self._mask_for(text[start:end])) for start, end in secrets.merged(spans)]
+        return Masked(text, within_tokens(text, edits) if edits and _JSON_LIKE.match(text) else edits)
+
+    def _mask_for(self, secret: str) -> str:
+        """Different secrets of one call get different masks, so that what was equal or unequal stays so."""
+        key = _lower(Unescaped(secret).text)
+        if key not in self._values and key not in self._mailboxes:
+            return MASK
+        return self._masks.setdefault(key, f"{MASK}{len(self._masks) + 1}" if self._masks else MASK)
+
+
+def _lower(text: str) -> str:
+    """Lower case of the same length: only U+0130 would grow."""
+    return text.replace("\u0130", "i").lower()
+
+
+def _spellings(written: str) -> list[str]:
+    """A value as written, and as a message would spell it if it is a number or holds escaped pairs."""
+    spellings = [written]
+    with suppress(ValueError):
+        spellings.append(str(json.loads(written) if written[0] in "-0123456789" else json.loads(f'"{written}"')))
+    return [_lower(Unescaped(spelling).text) for spelling in spellings]

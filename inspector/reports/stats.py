@@ -1,0 +1,188 @@
+"""The overview for a terminal, a program or a pull request."""
+
+from collections.abc import Sequence
+from typing import Any, TextIO
+
+from msgspec import convert, to_builtins
+
+from inspector.analysis.coverage import LOOKS_LIKE, Gaps, IdleRule
+from inspector.analysis.figures import Figures, Period, Rate
+from inspector.analysis.secrets import masked
+from inspector.analysis.spikes import Spike
+from inspector.analysis.stats import Review, Stats
+from inspector.reports.markdown import section_markdown
+from inspector.reports.sections import Section
+from inspector.reports.terminal import Terminal
+from inspector.reports.wording import UNCHECKED_BECAUSE, counted, moment, share, summary
+from inspector.text import iso_time, to_json
+
+SPIKE_METHOD = (
+    "A spike is a stretch in which a rule's share of a tool's calls is at least about twice what it was before, "
+    "by far more than chance (a G-test, corrected for clustered faults). More traffic alone is never a spike."
+)
+_LEVELS = "▁▂▃▄▅▆▇█"
+
+
+def masked_stats(stats: Stats) -> Stats:
+    """Statistics hold names and no values, so only a name can hold a secret."""
+
+    def mask(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {masked(key): mask(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(mask, value))
+        return masked(value) if isinstance(value, str) else value
+
+    return convert(mask(to_builtins(stats)), Stats)
+
+
+def rate_name(rate: Rate) -> str:
+    return f"{rate.tool} {rate.name}" if rate.tool else rate.name
+
+
+def period_name(period: Period, timed: bool) -> str:
+    if timed:
+        return f"{moment(period.start)} to {moment(period.end)}"
+    return f"calls {period.start:,} to {period.end - 1:,}"
+
+
+def period_note(period: Period, timed: bool) -> str:
+    rejected = f"{period.rejected:,} of {period.calls:,} rejected ({share(period.rejected, period.calls)})"
+    return f"{period_name(period, timed)}: {rejected if period.calls else 'no calls'}"
+
+
+def axis_ends(figures: Figures) -> tuple[str, str]:
+    start, end = figures.periods[0].start, figures.periods[-1].end
+    return (moment(start), f"{moment(end)} UTC") if figures.timed else (f"call {start:,}", "last call")
+
+
+def in_spike(period: Period, spikes: Sequence[Spike]) -> bool:
+    return any(period.start < spike.end and spike.start < period.end for spike in spikes)
+
+
+def spike_note(spike: Spike) -> str:
+    return f"{share(spike.rate)} of calls, up from {share(spike.usual)}, {moment(spike.start)} to {moment(spike.end)}"
+
+
+def idle_note(idle: IdleRule) -> str:
+    return "matches nothing" + (f"; did you mean {idle.nearest}?" if idle.nearest else "")
+
+
+def retry_note(review: Review) -> str:
+    if not review.retried:
+        return "no refusal was retried"
+    return f"{review.recovered:,} of {counted(review.retried, 'retried refusal')}"
+
+
+def _rates(title: str, rates: Sequence[Rate]) -> Section:
+    rows = [(f"{r.rejected:,}", f"{r.calls:,}", share(r.rejected, r.calls), rate_name(r)) for r in rates]
+    return Section(f"By {title}", ("Rejected", "Of", "Rate", title.capitalize()), rows, figures=3)
+
+
+def rate_sections(figures: Figures) -> list[Section]:
+    lists = {"rule": figures.rules, "tool": figures.tools, "argument": figures.arguments, "model": figures.models}
+    return [_rates(title, rates) for title, rates in lists.items()]
+
+
+def spike_section(figures: Figures) -> Section:
+    rows = [(f"{spike.count:,}", spike.rule, spike.tool, spike_note(spike)) for spike in figures.spikes]
+    note = SPIKE_METHOD if rows else "None." if figures.timed else "The calls have no times, so none can be found."
+    return Section("Spikes", ("Calls", "Rule", "Tool", "Rate"), rows, note=note)
+
+
+def gap_sections(gaps: Gaps) -> list[Section]:
+    idle = [(str(each.line or ""), each.tool, each.pointer, idle_note(each)) for each in gaps.idle_rules]
+    unguarded = [(each.tool, each.argument, LOOKS_LIKE[each.rule], each.rule) for each in gaps.unguarded]
+    undefined = [(f"{calls:,}", tool) for tool, calls in gaps.no_schema.items()]
+    sections = [
+        Section("Rules that never run", ("Line", "Tool", "Pointer", "Problem"), idle, most_rows=len(idle)),
+        Section(
+            "Arguments with no rule", ("Tool", "Argument", "Looks like", "Rule to add"), unguarded, 0, most_rows=50
+        ),
+        Section("Tools with no schema", ("Calls", "Tool"), undefined, most_rows=50),
+    ]
+    return [section for section in sections if section.rows] or [Section("Coverage", (), (), note="No gaps found.")]
+
+
+def unchecked_section(figures: Figures) -> Section:
+    rows = [(f"{count:,}", rule, UNCHECKED_BECAUSE.get(rule, "")) for rule, count in figures.unchecked.items()]
+    return Section("Unchecked", ("Calls", "Reason", "Meaning"), rows)
+
+
+def _sections(stats: Stats) -> list[Section]:
+    figures, review = stats.figures, stats.review
+    retries = share(review.recovered, review.retried) if review.retried else "-"
+    production = [
+        (f"{figures.ran_but_rejected:,}", "ran in production, but the policy rejects them"),
+        (f"{figures.refused_but_accepted:,}", "were refused in production, but the policy accepts them"),
+        (f"{figures.failed_but_accepted:,}", "failed in production, but the policy accepts them"),
+        (retries, f"of first retries succeed: {retry_note(review)}"),
+    ]
+    sections = [
+        spike_section(figures),
+        *rate_sections(figures),
+        unchecked_section(figures),
+        Section("In production", ("Calls", "What happened"), production),
+        *gap_sections(review.gaps),
+    ]
+    return [section for section in sections if section.rows or section.note]
+
+
+def _sparkline(figures: Figures) -> list[str]:
+    rates = [period.rejected / period.calls if period.calls else None for period in figures.periods]
+    peak = max(filter(None, rates), default=0)
+    if not peak:
+        return []
+    line = "".join(" " if rate is None else _LEVELS[round(rate / peak * (len(_LEVELS) - 1))] for rate in rates)
+    return [line, f"{' to '.join(axis_ends(figures))}; the peak is {share(peak)}"]
+
+
+def _table(stats: Stats, stream: TextIO) -> None:
+    terminal = Terminal(stream)
+    terminal.say(terminal.paint(summary(stats.figures), bold=True))
+    if lines := _sparkline(stats.figures):
+        terminal.heading("Rejection rate")
+        for line in lines:
+            terminal.say(f"  {line}")
+    for section in _sections(stats):
+        terminal.section(section)
+
+
+def _markdown(stats: Stats, stream: TextIO) -> None:
+    stream.write(f"# Overview\n\n{summary(stats.figures)}\n\n")
+    if lines := _sparkline(stats.figures):
+        stream.write(f"## Rejection rate\n\n```text\n{lines[0]}\n```\n\n{lines[1]}\n\n")
+    stream.writelines(map(section_markdown, _sections(stats)))
+
+
+def _json(stats: Stats, stream: TextIO) -> None:
+    figures, review = stats.figures, stats.review
+    place = iso_time if figures.timed else int
+    document = {
+        "version": 1,
+        "calls": figures.calls,
+        "verdicts": figures.verdicts,
+        "rules": {rate.name: rate.rejected for rate in figures.rules},
+        "tools": {rate.name: rate.calls for rate in figures.tools},
+        "models": {rate.name: rate.calls for rate in figures.models},
+        "rejected_by_tool": {rate.name: rate.rejected for rate in figures.tools},
+        "rejected_by_model": {rate.name: rate.rejected for rate in figures.models},
+        "rejected_by_argument": [{"tool": r.tool, "argument": r.name, "calls": r.rejected} for r in figures.arguments],
+        "unchecked": figures.unchecked,
+        "spikes": [
+            to_builtins(spike) | {"start": iso_time(spike.start), "end": iso_time(spike.end), "rate": spike.rate}
+            for spike in figures.spikes
+        ],
+        "periods": [{"start": place(p.start), "calls": p.calls, "rejected": p.rejected} for p in figures.periods],
+        "first_retry": {"retried": review.retried, "succeeded": review.recovered},
+        "production": {
+            "ran_but_rejected": figures.ran_but_rejected,
+            "refused_but_accepted": figures.refused_but_accepted,
+            "failed_but_accepted": figures.failed_but_accepted,
+        },
+        "coverage": to_builtins(review.gaps),
+    }
+    stream.write(to_json(document, indent=2) + "\n")
+
+
+STATS_FORMATS = {"table": _table, "json": _json, "markdown": _markdown}
