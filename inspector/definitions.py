@@ -1,0 +1,231 @@
+"""Tool definitions, in whichever provider's or framework's spelling."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from inspector.errors import InspectorError
+from inspector.records import Tool, Toolset
+from inspector.text import to_json
+
+_NO_PARAMETERS = {"type": "object", "properties": {}}
+_SCHEMA_KEYS = (
+    "parametersJsonSchema",
+    "parameters_json_schema",
+    "input_schema",
+    "inputSchema",
+    "parameters",
+    "parameter_definitions_schema",
+    "params_json_schema",
+    "args_schema",
+    "json_schema",
+    "schema",
+)
+_LIST_KEYS = ("tools", "functions", "functionDeclarations", "function_declarations")
+_OPEN_ENDED = ("mcp", "mcp_toolset", "tool_search")  # they bring in tools that the list does not name
+_BUILT_IN = {"computer_use_preview": "computer"} | {
+    name: name for name in ("computer", "shell", "local_shell", "apply_patch")
+}
+_GEMINI_COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")
+
+
+def read_toolset(listing: object, *, complete: bool = True) -> Toolset | None:
+    """The tools in a request's list, or None if it defines none. Equal lists give the same instance."""
+    if not listing:
+        return None
+    try:
+        text: bytes | str = msgspec.json.encode(listing)
+    except UnicodeEncodeError:
+        text = json.dumps(listing)
+    return _toolset(text, complete)
+
+
+@lru_cache(maxsize=256)
+def _toolset(text: bytes | str, complete: bool) -> Toolset | None:
+    listing = json.loads(text)
+    tools = list(read_tools(listing))
+    if isinstance(listing, list) and any(map(_is_open_ended, listing)):
+        complete = False
+    return Toolset.of(tools, complete=complete) if tools else None
+
+
+def _is_open_ended(entry: object) -> bool:
+    return isinstance(entry, dict) and (
+        entry.get("type") in _OPEN_ENDED or bool(entry.get("computerUse") or entry.get("computer_use"))
+    )
+
+
+def read_tools(entry: object) -> Iterator[Tool]:
+    """The tools in one definition or a list of them. Either may be JSON text, and a bare name is a tool too."""
+    entry = _parsed(entry)
+    if isinstance(entry, list):
+        for item in entry:
+            yield from read_tools(item)
+    elif isinstance(entry, str):
+        if re.fullmatch(r"[\w.:/-]+", entry):
+            yield Tool(entry)
+    elif isinstance(entry, dict):
+        yield from _tools_in(entry)
+
+
+def _tools_in(entry: dict[str, Any]) -> Iterator[Tool]:
+    kind = entry.get("type")
+    for key in _LIST_KEYS:
+        if isinstance(listed := entry.get(key), list):
+            if key.endswith("eclarations"):
+                yield from (_declared(item) for item in listed if isinstance(item, dict) and item.get("name"))
+            else:
+                yield from read_tools(listed)
+            return
+    for key in ("function", "custom", "toolSpec", "systemTool"):
+        if isinstance(entry.get(key), dict):
+            entry, kind = entry[key], key
+            break
+    name = entry.get("name")
+    if not isinstance(name, str):
+        if isinstance(kind, str) and kind in _BUILT_IN:
+            yield Tool(_BUILT_IN[kind])
+        return
+    schema = _schema_of(entry)
+    if schema is None and kind == "function":
+        schema = _NO_PARAMETERS
+    if isinstance(schema, dict) and str(schema.get("type", schema.get("type_"))).isupper():
+        schema = from_gemini(schema)
+    yield _tool(entry, schema, free_text=kind == "custom" and schema is None)
+
+
+def _declared(declaration: dict[str, Any]) -> Tool:
+    schema = _schema_of(declaration)
+    if schema is None:
+        schema = _NO_PARAMETERS
+    elif schema is declaration.get("parameters"):
+        schema = from_gemini(schema)
+    return _tool(declaration, schema)
+
+
+def _tool(entry: dict[str, Any], schema: object, *, free_text: bool = False) -> Tool:
+    text = None if schema is None else to_json(schema)
+    return Tool(str(entry["name"]), text, str(entry.get("description") or ""), free_text)
+
+
+def _schema_of(entry: dict[str, Any]) -> object:
+    schema = _parsed(next((entry[key] for key in _SCHEMA_KEYS if entry.get(key) is not None), None))
+    if isinstance(schema, dict) and len(schema) == 1:  # Bedrock and the Vercel AI SDK add a level
+        return _parsed(schema.get("json", schema.get("jsonSchema", schema)))
+    return schema
+
+
+def _parsed(value: object) -> object:
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            return value
+    return value
+
+
+def from_gemini(schema: object) -> object:
+    """Gemini's OpenAPI dialect as JSON Schema. Its protobuf forms have snake_case keys and counts as text."""
+    if not isinstance(schema, dict):
+        return schema
+    plain: dict[str, Any] = {}
+    for spelled, value in schema.items():
+        key = re.sub(r"_([a-z]?)", lambda letter: letter[1].upper(), spelled)
+        if value is None or key in ("propertyOrdering", "example") or (key in ("enum", "anyOf") and not value):
+            continue
+        if key in ("properties", "defs", "$defs") and isinstance(value, dict):
+            value = {name: from_gemini(member) for name, member in value.items()}
+        elif key in ("anyOf", "oneOf", "allOf", "prefixItems") and isinstance(value, list):
+            value = [from_gemini(member) for member in value]
+        elif key in ("items", "additionalProperties"):
+            value = from_gemini(value)
+        elif key in _GEMINI_COUNTS and isinstance(value, str) and value.isdecimal():
+            value = int(value)
+        elif key == "ref" and isinstance(value, str):
+            value = value.replace("#/defs/", "#/$defs/")
+        elif key == "type" and isinstance(value, str):
+            value = value.lower()
+        plain[f"${key}" if key in ("ref", "defs") else key] = value
+    if plain.get("type") == "type_unspecified":
+        del plain["type"]
+    if plain.get("type") in ("integer", "number", "boolean") and isinstance(plain.get("enum"), list):
+        plain["enum"] = [_unquoted(member) for member in plain["enum"]]
+    return _or_null(plain) if plain.pop("nullable", False) else plain
+
+
+def _unquoted(member: object) -> object:
+    """The members of a Gemini enum are text whatever its type."""
+    is_literal = isinstance(member, str) and re.fullmatch(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?|true|false", member)
+    return json.loads(str(member)) if is_literal else member
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    if "anyOf" in schema or "$ref" in schema:
+        return {"anyOf": [schema, {"type": "null"}]}
+    if isinstance(schema.get("type"), str):
+        schema["type"] = [schema["type"], "null"]
+    if isinstance(schema.get("enum"), list):
+        schema["enum"] = [*schema["enum"], None]
+    return schema
+
+
+def load_definitions(path: Path | str) -> Toolset:
+    """Read a `--tools` file: JSON, JSON Lines or YAML holding a list of tools, a request that offers them,
+    an answer to MCP's `tools/list`, or a mapping of names to schemas.
+    """
+    try:
+        content = Path(path).read_bytes()
+        documents = _documents(content.decode(json.detect_encoding(content)))
+        tools = [tool for document in documents for tool in _tools_anywhere(document)]
+    except OSError as error:
+        raise InspectorError(f"cannot read {path}: {error.strerror or error}") from error
+    except (ValueError, RecursionError) as error:
+        raise InspectorError(f"{path} is not JSON or YAML that can be read: {error}") from error
+    if not tools:
+        raise InspectorError(
+            f'{path} holds no tool definitions: expected a list such as [{{"name": "search", "parameters": {{...}}}}],'
+            " as sent to OpenAI, Anthropic, Gemini or Bedrock, or as listed by an MCP server"
+        )
+    return Toolset.of(tools, complete=True)
+
+
+def _documents(text: str) -> Iterator[object]:
+    text = text.strip()
+    if not text.startswith(("{", "[")):
+        yield _from_yaml(text)
+        return
+    decoder, space, at = json.JSONDecoder(), re.compile(r"\s*"), 0
+    while at < len(text):
+        document, at = decoder.raw_decode(text, at)
+        at += len(gap[0]) if (gap := space.match(text, at)) else 0
+        yield document
+
+
+def _from_yaml(text: str) -> object:
+    from inspector.yamltext import load_yaml
+
+    return load_yaml(text)
+
+
+def _tools_anywhere(document: object, depth: int = 0) -> list[Tool]:
+    if isinstance(document, list):
+        nested = (_tools_anywhere(item, depth) for item in document if depth == 0 or isinstance(item, dict))
+        return [tool for tools in nested for tool in tools]
+    if not isinstance(document, dict):
+        return list(read_tools(document)) if depth == 0 and _parsed(document) != document else []
+    tools = list(read_tools(document))
+    if any(tool.schema or tool.free_text for tool in tools) or (tools and depth == 0 and "type" in document):
+        return tools
+    if document and all(isinstance(schema, dict) and _is_object_schema(schema) for schema in document.values()):
+        return [Tool(name, to_json(schema)) for name, schema in document.items()]
+    members = (_tools_anywhere(member, depth + 1) for key, member in document.items() if key != "messages")
+    return [tool for tools in members for tool in tools]
+
+
+def _is_object_schema(schema: dict[str, Any]) -> bool:
+    return schema.get("type") == "object" or isinstance(schema.get("properties"), dict)

@@ -1,0 +1,1 @@
+"""How records are packed in a file, whatever they mean."""

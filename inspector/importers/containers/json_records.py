@@ -1,0 +1,237 @@
+"""JSON as it is saved: a record a line, pretty-printed documents, arrays, or a logger's lines with JSON in them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO
+
+from inspector.importers import limits
+from inspector.importers.containers.scanner import Broken, Scanner, TooLong
+from inspector.importers.jsontext import decode_strictly
+from inspector.importers.record import Record
+from inspector.importers.times import time_in
+from inspector.importers.values import Json
+from inspector.records import Call, Problem
+from inspector.text import SURROGATE, cut
+
+Shortcut = Callable[[str, str, int], Call | None]
+"""Reads a line of a source straight into a call, or declines."""
+
+JSON_START = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')  # not [INFO] or [2026-03-01]
+NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
+
+_EMBEDDED = re.compile(r'\[?\{\s*(?:"|$)')
+_SLICED_LISTS = frozenset(
+    [
+        "entries",
+        "interactions",
+        "resourceSpans",
+        "resource_spans",
+        "scopeSpans",
+        "scope_spans",
+        "batches",
+        "spans",
+        "sessionSpans",
+        "data",
+        "traces",
+        "observations",
+        "runs",
+        "samples",
+        "records",
+        "rows",
+        "items",
+        "calls",
+        "logs",
+    ]
+)
+_ENVELOPES = ("log", "session")
+_DEEPEST = 8
+_BLANK_RUN = 100
+_REPORTED_PRELUDE = 100
+
+_Piece = tuple[Json, list[tuple[Any, str]], int]  # a value, the texts behind it, its line
+
+
+class JsonRecords:
+    """A broken record costs only itself: reading goes on where the next one starts."""
+
+    def __init__(self, stream: TextIO, source: str, line: int = 1) -> None:
+        self.shortcut: Shortcut | None = None
+        self._scanner = Scanner(stream, line)
+        self._source = source
+        self._groups = 0
+        self._from_logger: bool | None = None if line == 1 else False  # whether other text is to be expected
+        self._prelude: list[Problem] = []
+        self._other_lines = 0
+
+    def skip_to(self, line: int) -> None:
+        """Pass over the lines before `line` unread."""
+        while self._scanner.line < line and (text := self._scanner.stream.readline(limits.WHOLE_DOCUMENT_CHARS)):
+            self._scanner.line += text[-1] == "\n"
+
+    def __iter__(self) -> Iterator[Record | Problem | Call]:
+        scanner, source = self._scanner, self._source
+        readline, longest, blanks = scanner.stream.readline, limits.WHOLE_DOCUMENT_CHARS, 0
+        while text := readline(longest):
+            if self._from_logger is not None and text[-1] == "\n":
+                item = (self.shortcut and self.shortcut(text, source, scanner.line)) or self._whole_line(text)
+                if item:
+                    scanner.line += 1
+                    blanks = 0
+                    yield item
+                    continue
+            scanner.load(text)
+            scanner.skip_space()
+            if scanner.drained and (blanks := blanks + 1) > _BLANK_RUN:
+                scanner.peek()
+            while not scanner.drained:
+                yield from self._next_document()
+                scanner.skip_space()
+                if self._other_lines > limits.LINES_TO_RECOGNISE:
+                    break
+            if self._other_lines > limits.LINES_TO_RECOGNISE:
+                break
+        yield from self._prelude
+
+    def _whole_line(self, text: str) -> Record | None:
+        try:
+            value = decode_strictly(text) if text[0] == "{" else None
+        except (ValueError, RecursionError):
+            return None
+        if value is None:
+            return None
+        record = Record(value, self._source, self._scanner.line)
+        record.evidence.add(value, text)
+        return record
+
+    def _next_document(self) -> Iterator[Record | Problem]:
+        scanner = self._scanner
+        opening = scanner.buffer[scanner.at : scanner.at + 200].partition("\n")[0]
+        if JSON_START.match(opening):
+            yield from self._begin(from_logger=False)
+            yield from self._document(None, spread=opening.strip() == "{")
+            scanner.at += scanner.buffer.startswith(",", scanner.at)  # an array whose brackets were left off
+            return
+        text = scanner.rest_of_line()
+        found = _EMBEDDED.search(text)
+        if found and (self._from_logger or '"' not in text[: found.start()]):
+            yield from self._begin(from_logger=True)
+            scanner.at += found.start()
+            line = scanner.line
+            yield from self._document(time_in(text[: found.start()]), spread=False)
+            if scanner.line == line:
+                scanner.skip_line()
+            return
+        problem = Problem(self._source, scanner.line, f"not JSON: {cut(text.strip(), 60)!r}")
+        scanner.skip_line()
+        if self._from_logger is None:
+            self._other_lines += 1
+            self._prelude += [problem][: _REPORTED_PRELUDE - len(self._prelude)]
+        elif not self._from_logger:
+            yield problem
+
+    def _begin(self, *, from_logger: bool) -> Iterator[Problem]:
+        if self._from_logger is None:
+            self._from_logger = from_logger
+            prelude, self._prelude, self._other_lines = self._prelude, [], 0
+            if not from_logger:
+                yield from prelude
+
+    def _document(self, time: float | None, *, spread: bool) -> Iterator[Record | Problem]:
+        scanner = self._scanner
+        try:
+            yield from self._list("", time, 0) if scanner.peek() == "[" else self._object("", 0, time)
+        except Broken as error:
+            yield Problem(self._source, scanner.line, str(error))
+            if spread:
+                scanner.skip_to_line(("{", "["))
+            else:
+                scanner.skip_line()
+
+    def _list(self, position: str, time: float | None, depth: int) -> Iterator[Record | Problem]:
+        scanner = self._scanner
+        if depth > _DEEPEST:
+            raise Broken(f"lists are nested more than {_DEEPEST} deep")
+        self._groups += 1
+        group, index = self._groups, 0
+        scanner.take("[")
+        while not scanner.take("]"):
+            opening = scanner.peek()
+            if not opening:
+                raise Broken("the list is cut off")
+            try:
+                if opening == "{":
+                    yield from self._object(f"{position}[{index}]", group, time)
+                elif opening == "[":
+                    yield from self._list(f"{position}[{index}]", time, depth + 1)
+                else:
+                    line, text = scanner.line, scanner.value()[1]
+                    yield Problem(self._source, line, f"{position}[{index}] is not an object: {cut(text, 60)}")
+            except Broken as error:
+                if opening != "{" or (indent := scanner.indent()) is None:
+                    raise
+                yield Problem(self._source, scanner.line, str(error))
+                scanner.skip_to_line((indent + "{", *(indent[:width] + "]" for width in range(len(indent) or 1))))
+                if not scanner.peek():
+                    return
+            scanner.take(",")
+            index += 1
+
+    def _object(self, position: str, group: int, time: float | None) -> Iterator[Record | Problem]:
+        for number, (value, texts, line) in enumerate(self._pieces(0), 1):
+            if any(not text.isascii() and SURROGATE.search(text) for _, text in texts):
+                yield Problem(self._source, line, NOT_UTF8)
+                continue
+            where = position if number == 1 else f"{position}(part {number})"
+            record = Record(value, self._source, line, where, group, time)
+            for part, text in texts:
+                record.evidence.add(part, text)
+            yield record
+
+    def _pieces(self, depth: int) -> Iterator[_Piece]:
+        """The object at the position; a long one, once for each item of its main list, holding only that item."""
+        line = self._scanner.line
+        try:
+            value, text = self._scanner.value(limits.WHOLE_DOCUMENT_CHARS if depth < _DEEPEST else limits.RECORD_CHARS)
+        except TooLong:
+            if depth >= _DEEPEST:
+                raise
+            yield from self._slices(depth)
+        else:
+            yield value, [(value, text)], line
+
+    def _slices(self, depth: int) -> Iterator[_Piece]:
+        scanner = self._scanner
+        members: Json = {}
+        texts: list[tuple[Any, str]] = []
+        line, size, sliced = scanner.line, 0, False
+        scanner.take("{")
+        while not scanner.take("}"):
+            key = scanner.value()[0] if scanner.peek() == '"' else None
+            if key is None or not scanner.take(":"):
+                raise Broken("not valid JSON: expected a key" if scanner.peek() else "the record is cut off")
+            if key in _ENVELOPES and scanner.peek() == "{":
+                sliced = True
+                for value, behind, start in self._pieces(depth + 1):
+                    yield members | {key: value}, behind, start
+            elif key in _SLICED_LISTS and "messages" not in members and self._opens_list_of_objects():
+                sliced = True
+                while not scanner.take("]"):
+                    if scanner.peek() != "{":
+                        raise Broken(f"expected an object in {key}" if scanner.peek() else "the list is cut off")
+                    for value, behind, start in self._pieces(depth + 1):
+                        yield members | {key: [value]}, behind, start
+                    scanner.take(",")
+            else:
+                scanner.peek()
+                members[key], text = scanner.value()
+                texts.append((members[key], text))
+                if (size := size + len(text) + len(key)) > limits.RECORD_CHARS:
+                    raise TooLong(f"the record is longer than {limits.RECORD_CHARS:,} characters")
+            scanner.take(",")
+        if not sliced:
+            yield members, texts, line
+
+    def _opens_list_of_objects(self) -> bool:
+        scanner = self._scanner
+        is_list = scanner.peek() == "[" and re.compile(r"\[\s*\{").match(scanner.buffer, scanner.at)
+        return bool(is_list) and scanner.take("[")

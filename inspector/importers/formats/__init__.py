@@ -1,0 +1,1 @@
+"""What records mean, one format a file. `importers.registry` lists them."""

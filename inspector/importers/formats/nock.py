@@ -1,0 +1,32 @@
+"""HTTP traffic recorded by nock."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.importers.format import CERTAIN, Format
+from inspector.importers.formats.http import HttpReader, RoundTrip
+from inspector.importers.record import Record
+
+_HEX = re.compile(r"[0-9a-f]+")
+
+
+def _score(record: Record) -> int:
+    return CERTAIN if record.value.keys() >= {"scope", "method", "path", "response"} else 0
+
+
+class _Reader(HttpReader):
+    def round_trips(self, record: Record) -> Iterator[RoundTrip]:
+        entry = record.value
+        url = f"{entry.get('scope')}{entry.get('path')}"
+        yield RoundTrip(record, url, _body(entry.get("body")), _body(entry.get("response")))
+
+
+def _body(body: object) -> object:
+    """Compressed and binary bodies are kept in hex, whole or in chunks."""
+    chunks = body if isinstance(body, list) else [body]
+    if chunks and all(isinstance(chunk, str) and len(chunk) % 2 == 0 and _HEX.fullmatch(chunk) for chunk in chunks):
+        return bytes.fromhex("".join(chunks))
+    return body
+
+
+FORMAT = Format("nock", "nock recording holding any provider's or MCP traffic", _score, _Reader)

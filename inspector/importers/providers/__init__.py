@@ -1,0 +1,1 @@
+"""Model providers' payloads, read by the same code wherever they are found."""

@@ -1,0 +1,123 @@
+"""OpenAI Chat Completions, and the many APIs that copy it."""
+
+import re
+
+from inspector.importers.exchange import Answer, Exchange
+from inspector.importers.providers.dialect import Dialect, Place
+from inspector.importers.providers.draft import Draft, Fragments
+from inspector.importers.providers.messages import read_message
+from inspector.importers.record import Record
+from inspector.importers.times import parse_time
+from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first, text_of
+from inspector.records import Call
+
+_NAMED_IN_TEXT = re.compile(
+    r'<function=([\w.-]+)[>=]?|"name"\s*:\s*"([^"]*)"(?:\s*,\s*"(?:arguments|parameters)"\s*:)?'
+)
+
+
+def _is_reply(body: Json) -> bool:
+    if "choices" in body:
+        return any(
+            isinstance(choice.get("message"), dict) and not choice.get("delta") for choice in dicts(body["choices"])
+        )
+    return _refused_generation(body) is not None
+
+
+def _read_reply(body: Json, record: Record, position: str) -> Exchange:
+    exchange = Exchange(model=as_name(body.get("model")), time=parse_time(body.get("created")))
+    for index, choice in enumerate(dicts(body.get("choices"))):
+        events = read_message(
+            as_dict(choice.get("message")), record, f"{position}choices[{index}].message", "assistant"
+        )
+        for event in events:
+            if isinstance(event, Call):
+                event.stop_reason = as_name(choice.get("finish_reason"))
+        exchange.reply += events
+    for call in _refused_calls(body, record, f"{position}error.failed_generation"):
+        exchange.reply += [call, Answer(text_of(dig(body, "error", "message")), None, call.tool, "refused")]
+    return exchange
+
+
+def _refused_generation(body: Json) -> str | None:
+    text = dig(body, "error", "failed_generation")
+    return text if isinstance(text, str) and dig(body, "error", "code") in (None, "tool_use_failed") else None
+
+
+def _refused_calls(body: Json, record: Record, position: str) -> list[Call]:
+    """Groq refuses a bad call itself, and quotes the model's raw text in the error."""
+    text = re.sub(r"</?tool[_-](call|use)>", "", _refused_generation(body) or "").strip()
+    value = record.decoded(text)
+    if named := [entry for entry in dicts(value if isinstance(value, list) else [value]) if "name" in entry]:
+        return [record.call(entry["name"], first(entry, "arguments", "parameters"), None, position) for entry in named]
+    found = _NAMED_IN_TEXT.search(text)
+    if not found:
+        return []
+    rest = text[found.end() :].strip()
+    arguments = rest.partition("</function>")[0].strip() if found[1] else rest.removesuffix("}")
+    return [record.call(found[1] or found[2], arguments, None, position)]
+
+
+def _is_event(body: Json) -> bool:
+    if "choices" in body:
+        return body.get("object") == "chat.completion.chunk" or any(
+            "delta" in choice for choice in dicts(body["choices"])
+        )
+    return "done" in body and isinstance(body.get("message"), dict)  # Ollama, streaming or not
+
+
+def _stream_of(event: Json) -> str | None:
+    return as_name(event.get("id"))
+
+
+def _place_of(event: Json) -> Place:
+    """Some servers give every chunk a fresh id."""
+    deltas = [as_dict(choice.get("delta")) for choice in dicts(event.get("choices"))]
+    names = (dig(entry, "function", "name") for delta in deltas for entry in dicts(delta.get("tool_calls")))
+    return (
+        "any" if any(names) or any(delta.get("role") and not delta.get("tool_calls") for delta in deltas) else "later"
+    )
+
+
+def _add_event(draft: Draft, event: Json, record: Record) -> None:
+    details = draft.details
+    details.model = details.model or as_name(event.get("model"))
+    details.time = details.time or parse_time(first(event, "created", "created_at"))
+    if "choices" not in event:
+        _add_delta(draft, 0, event["message"], record)
+        details.stop_reason, draft.finished = as_name(event.get("done_reason")), bool(event["done"])
+        return
+    for choice in dicts(event["choices"]):
+        number = as_name(choice.get("index"))
+        _add_delta(draft, number, as_dict(choice.get("delta")), record)
+        reason = as_name(choice.get("finish_reason"))
+        details.stop_reason = reason or details.stop_reason
+        draft.notes[number] = draft.notes.get(number) or reason
+        draft.finished = all(draft.notes.values())
+
+
+def _add_delta(draft: Draft, choice: object, delta: Json, record: Record) -> None:
+    draft.say(delta.get("content"))
+    entries = dicts(delta.get("tool_calls"))
+    if not entries and delta.get("function_call"):
+        entries = [{"function": delta["function_call"], "index": 0}]
+    for entry in entries:
+        function = as_dict(entry.get("function") or entry.get("custom"))
+        name, call_id = as_name(function.get("name")), as_name(entry.get("id"))
+        key = (choice, as_name(entry.get("index")))
+        fragments = draft.by_key.get(key)
+        if fragments is None or (name and _starts_another(fragments, call_id, indexed=key[1] is not None)):
+            fragments = draft.open(key, record.call(name, None, call_id, free_text=bool(entry.get("custom"))))
+        call = fragments.call
+        call.tool, call.id = call.tool or name or "", call.id or call_id  # later fragments may repeat them
+        fragments.add(record.exact(first(function, "arguments", "input")))
+
+
+def _starts_another(current: Fragments, call_id: str | None, *, indexed: bool) -> bool:
+    """Some servers send whole calls with no index, or all with the same one."""
+    if call_id and current.call.id:
+        return call_id != current.call.id
+    return not indexed and bool(current.call.tool)
+
+
+DIALECT = Dialect("openai-chat", _is_reply, _read_reply, _is_event, _add_event, _stream_of, _place_of)

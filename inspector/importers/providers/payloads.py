@@ -1,0 +1,206 @@
+"""Find providers' requests, replies and stream events in whatever a logger or recorder wrapped them in."""
+
+import base64
+from typing import Any
+
+from msgspec import Struct
+
+from inspector.definitions import read_toolset
+from inspector.importers.containers.bodies import read_body
+from inspector.importers.exchange import Event, Exchange
+from inspector.importers.providers import anthropic, bedrock, gemini, openai_chat, openai_responses
+from inspector.importers.providers.dialect import Dialect
+from inspector.importers.providers.draft import Draft
+from inspector.importers.providers.messages import is_message, read_messages
+from inspector.importers.record import Record
+from inspector.importers.values import Json, as_name, first, text_of
+from inspector.importers.wrappers import identities
+from inspector.records import Message
+
+DIALECTS = (openai_chat.DIALECT, openai_responses.DIALECT, anthropic.DIALECT, gemini.DIALECT, bedrock.DIALECT)
+
+_DEEPEST = 7
+_HISTORY_KEYS = ("messages", "contents", "input")
+_REPLY_KEYS = ("output", "outputs", "completion", "response", "reply", "chosen", "preferred_output")
+_SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
+_UNSEARCHED = frozenset(
+    (*_SYSTEM_KEYS, "headers", "rawHeaders", "cookies", "usage", "response_format", "tool_choice", "model", "id")
+)
+_REPLY_MARKS = frozenset(
+    [
+        "choices",
+        "error",
+        "done",
+        "output",
+        "outputs",
+        "type",
+        "stop_reason",
+        "candidates",
+        "messageStart",
+        "messageStop",
+        "contentBlockStart",
+        "contentBlockDelta",
+        "contentBlockStop",
+    ]
+)
+
+
+class Payload(Struct):
+    body: Any
+    position: str  # ends with a dot, unless it is empty
+    dialect: Dialect | None = None
+    key: str = ""  # of a request's history
+
+
+class Payloads:
+    """What one record holds. The objects in its lists, if they are no payloads, are left as `children`."""
+
+    __slots__ = ("children", "events", "record", "replies", "requests", "rpcs", "tools")
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.requests: list[Payload] = []
+        self.replies: list[Payload] = []  # without a dialect, a bare message or a list of them
+        self.events: list[Payload] = []
+        self.rpcs: list[Payload] = []
+        self.children: list[Payload] = []
+        self.tools: object = None
+
+    def search(self, value: object, position: str = "", depth: int = 0) -> "Payloads":
+        if isinstance(value, str):
+            value = self._opened(value)
+        if isinstance(value, dict):
+            if not self._take(value, f"{position}." if position else "") and depth < _DEEPEST:
+                self._search_members(value, f"{position}." if position else "", depth)
+        elif isinstance(value, list) and depth < _DEEPEST:
+            self._search_items(value, position, depth)
+        return self
+
+    def _opened(self, text: str) -> object:
+        is_stream = text.startswith(("data: ", "data:{", "event:"))
+        return read_body(text, self.record) if is_stream else self.record.decoded(text)
+
+    def _take(self, body: Json, position: str) -> bool:
+        if "jsonrpc" in body or body.get("method") in ("tools/call", "tools/list"):
+            self.rpcs.append(Payload(body, position))
+            return True
+        if "chunk" in body and isinstance(body["chunk"], dict) and "bytes" in body["chunk"]:
+            self.search(_unbase64(body["chunk"]["bytes"]))  # Bedrock relays the model's own events like this
+            return True
+        for dialect in () if _REPLY_MARKS.isdisjoint(body) else DIALECTS:
+            if dialect.is_reply(body):
+                self.replies.append(Payload(body, position, dialect))
+                return "messages" not in body and "input" not in body
+            if dialect.is_event(body):
+                self.events.append(Payload(body, position, dialect))
+                return "contents" not in body
+        if ("role" in body or "type" in body) and is_message(body):
+            self.replies.append(Payload(body, position))
+            return True
+        return False
+
+    def _search_members(self, body: Json, position: str, depth: int) -> None:
+        taken = any(found and found[-1].body is body for found in (self.replies, self.events))
+        for key, member in body.items():
+            if not member or not isinstance(member, dict | list | str) or key in _UNSEARCHED:
+                continue
+            if key in ("tools", "functions"):
+                self.tools = self.tools or member
+                continue
+            if isinstance(member, str):
+                member = self._opened(member)
+            if _is_history(body, key, member):
+                if key not in _REPLY_KEYS:
+                    self.requests.append(Payload(body, position, key=key))
+                elif not taken:
+                    self.replies.append(Payload(member, f"{position}{key}."))
+            elif not taken and not isinstance(member, str):
+                self.search(member, position + key, depth + 1)
+
+    def _search_items(self, items: list[Any], position: str, depth: int) -> None:
+        for index, item in enumerate(items):
+            item, where = self.record.decoded(item), f"{position}[{index}]"
+            if len(items) == 1 or not isinstance(item, dict):
+                self.search(item, where, depth + 1)
+            elif any(dialect.is_event(item) for dialect in DIALECTS) or "chunk" in item or "jsonrpc" in item:
+                self._take(item, f"{where}.")
+            else:
+                self.children.append(Payload(item, where))
+
+    def request(self) -> Exchange | None:
+        """Loggers often keep several copies; the one with the longest history is the fullest."""
+        if not self.requests:
+            return None
+        record = self.record
+        found = self.requests[0]
+        if len(self.requests) > 1:
+            found = max(self.requests, key=lambda request: _length(record.decoded(request.body[request.key])))
+        body, position = found.body, found.position + found.key
+        history = read_messages(record.decoded(body[found.key]), record, position)
+        if system := first(body, *_SYSTEM_KEYS):
+            text = text_of(system.get("parts", system) if isinstance(system, dict) else system)
+            history.insert(0, Message("system", text))
+        # A stored prompt or a cache holds further tools that the request does not show.
+        complete = not (isinstance(body.get("prompt"), dict) or body.get("cachedContent"))
+        return Exchange(
+            history=history,
+            toolset=read_toolset(record.decoded(body.get("tools") or self.tools), complete=complete),
+            model=as_name(first(body, "model", "modelId")),
+            context=identities(body),
+            continues=as_name(first(body, "previous_response_id", "previous_interaction_id")),
+        )
+
+    def reply(self) -> Exchange | None:
+        """The first whole reply, since any other is a copy of it."""
+        if not self.replies:
+            return None
+        found = next((reply for reply in self.replies if reply.dialect), self.replies[0])
+        if found.dialect:
+            return found.dialect.read_reply(found.body, self.record, found.position)
+        events: list[Event] = read_messages(found.body, self.record, found.position.removesuffix("."))
+        return Exchange(reply=events)
+
+    def streamed_reply(self) -> Exchange | None:
+        """The reply that all the events make together."""
+        draft = Draft()
+        for event in self.events:
+            if event.dialect:
+                event.dialect.add_event(draft, event.body, self.record)
+        return draft.reply() if self.events else None
+
+
+def _is_history(body: Json, key: str, member: object) -> bool:
+    if isinstance(member, list):
+        return any(map(is_message, member[:5]))
+    return key in _HISTORY_KEYS and "model" in body and (isinstance(member, str) or is_message(member))
+
+
+def _length(history: object) -> int:
+    return len(history) if isinstance(history, list) else 0
+
+
+def _unbase64(content: object) -> str:
+    try:
+        return base64.b64decode(str(content)).decode()
+    except ValueError:
+        return str(content)
+
+
+def joined(request: Exchange | None, reply: Exchange | None) -> Exchange:
+    """One exchange from its two halves. The reply knows best what model answered, and when."""
+    if request is None or reply is None:
+        return request or reply or Exchange()
+    request.reply, request.stop_reason, request.id = reply.reply, reply.stop_reason, reply.id
+    request.model, request.time = reply.model or request.model, reply.time or request.time
+    request.toolset = request.toolset or reply.toolset
+    request.continues = request.continues or reply.continues
+    if reply.context:
+        request.context = reply.context | (request.context or {})
+    return request
+
+
+def read_exchange(request: object, response: object, record: Record) -> Exchange:
+    """Any provider's request and response bodies, decoded or as text. A response may be a stream's events."""
+    asked = Payloads(record).search({"input": request})
+    answered = Payloads(record).search({"output": response})
+    return joined(asked.request(), answered.reply() or answered.streamed_reply())

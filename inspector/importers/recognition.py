@@ -1,0 +1,107 @@
+"""Choose the format that reads a file, from its first records."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from inspector.importers import limits
+from inspector.importers.format import CERTAIN, LIKELY, UNEXPECTED_SHAPE, Format
+from inspector.importers.formats import native
+from inspector.importers.paths import EVERY, Steps
+from inspector.importers.record import Record
+from inspector.importers.registry import formats
+from inspector.importers.values import dicts
+from inspector.importers.wrappers import identities, time_of
+from inspector.records import Call, Problem
+
+_SAMPLE = 20  # the records looked at once a format may fit, in case another fits better
+_SAMPLE_CHARS = 2_000_000
+_HELD_CHARS = 32_000_000
+_WRAPPERS_DEEP = 3
+_SAMPLED_ITEMS = 3
+
+
+class Choice(Struct, frozen=True):
+    format: Format
+    wrapper: Steps = ()  # the way from a logger's record to the format's own
+    score: int = 0
+
+
+def recognise(
+    items: Iterator[Record | Problem | Call], named: Format | None
+) -> tuple[Choice | None, list[Record | Problem | Call]]:
+    """The choice, if any format fits, and the items that were taken to make it."""
+    best: Choice | None = None
+    taken: list[Record | Problem | Call] = []
+    sampled = size = 0
+    for item in items:
+        taken.append(item)
+        if isinstance(item, Record):
+            size += item.evidence.size
+            choice = _best_for(item, named)
+            if choice and (best is None or choice.score > best.score):
+                best = choice
+            sampled += best is not None
+        if best and (best.score >= CERTAIN or sampled >= _SAMPLE or size > _SAMPLE_CHARS):
+            break
+        if len(taken) >= limits.RECORDS_TO_RECOGNISE or size > _HELD_CHARS:
+            break
+    return best or (Choice(named) if named else None), taken
+
+
+def _best_for(record: Record, named: Format | None) -> Choice | None:
+    if named in (None, native.FORMAT) and (score := native.FORMAT.score(record)):
+        return Choice(native.FORMAT, (), score)
+    candidates = (named,) if named else formats()
+    best = _best_of(candidates, record, ())
+    if (best and best.score >= LIKELY) or (named and not named.unwraps):
+        return best
+    # A provider's reader finds its payloads anywhere, so only a sure sign outweighs it.
+    enough = CERTAIN if best else LIKELY
+    for wrapper, inner in _wrapped(record, (), lists=best is None):
+        choice = _best_of(candidates, inner, wrapper)
+        if choice and choice.score >= enough:
+            return choice
+    return best
+
+
+def _best_of(candidates: tuple[Format, ...], record: Record, wrapper: Steps) -> Choice | None:
+    choices = (Choice(each, wrapper, _score(each, record)) for each in candidates)
+    best = max(choices, key=lambda choice: choice.score)
+    return best if best.score else None
+
+
+def _score(candidate: Format, record: Record) -> int:
+    try:
+        return candidate.score(record)
+    except UNEXPECTED_SHAPE:
+        return 0
+
+
+def _wrapped(record: Record, wrapper: Steps, *, lists: bool) -> Iterator[tuple[Steps, Record]]:
+    if len(wrapper) >= _WRAPPERS_DEEP:
+        return
+    for key, member in list(record.value.items())[:50]:
+        member = record.decoded(member)
+        steps = (*wrapper, key) if isinstance(member, dict) else (*wrapper, key, EVERY)
+        for value in [member] if isinstance(member, dict) else dicts(member)[: _SAMPLED_ITEMS * lists]:
+            inner = record.inner(value)
+            yield steps, inner
+            yield from _wrapped(inner, steps, lists=lists)
+
+
+def unwrap(record: Record, wrapper: Steps) -> Iterator[Record]:
+    """The records inside a logger's, with the time and the ids that the logger added."""
+    if not wrapper:
+        yield record
+        return
+    record.time = time_of(record.value) or record.time
+    record.known = (record.known or {}) | (identities(record.value) or {})
+    key, member = wrapper[0], record.decoded(record.value.get(wrapper[0]))
+    if wrapper[1:2] == (EVERY,):
+        for index, value in enumerate(dicts(member)):
+            inner = record.inner(value, f"{key}[{index}]")
+            inner.group = hash((record.line, record.position.partition("(part")[0]))
+            yield from unwrap(inner, wrapper[2:])
+    elif isinstance(member, dict):
+        yield from unwrap(record.inner(member, key), wrapper[1:])

@@ -1,0 +1,56 @@
+"""Read a time however the log spells it."""
+
+import re
+from datetime import UTC, datetime
+
+_LATEST = 100_000_000_000  # the year 5138 in seconds and 1973 in milliseconds, so the unit is never in doubt
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?)(:\d\d\S*)\s*(\S*))?")
+_PREFIX = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?")
+
+
+def parse_time(value: object) -> float | None:
+    """Seconds since the epoch, from ISO or HTTP text, or from epoch seconds, milli-, micro- or nanoseconds.
+
+    A time with no zone is UTC. Zero, and whatever is not a time, give None.
+    """
+    if isinstance(value, str):
+        try:
+            moment = datetime.fromisoformat(value) if value[4:5] == "-" else None
+        except ValueError:
+            moment = None
+        return _seconds(moment) if moment else _from_other_text(value.strip())
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < _LATEST * 10**9:
+        scale = 1
+        while value >= _LATEST * scale:
+            scale *= 1000
+        return value / scale
+    return None
+
+
+def time_in(prefix: str) -> float | None:
+    """The time that a logger wrote ahead of its message."""
+    found = _PREFIX.search(prefix)
+    return parse_time(found[0]) if found else None
+
+
+def _seconds(moment: datetime) -> float | None:
+    seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    return seconds if 0 < seconds < _LATEST else None
+
+
+def _from_other_text(text: str) -> float | None:
+    try:
+        if re.fullmatch(r"\d{9,20}([.,]\d+)?", text):
+            return parse_time(int(text) if text.isdigit() else float(text.replace(",", ".")))
+        if parts := _YEAR_FIRST.fullmatch(text):
+            year, month, day, hour, rest, zone = parts.groups("")
+            zone = "Z" if zone.upper() in ("UTC", "GMT") else zone
+            clock = f"T{hour:0>2}{rest}{zone}".upper() if hour else ""
+            return _seconds(datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{clock}"))
+        if re.fullmatch(r"\d{8}(T\S+)?", text):
+            return _seconds(datetime.fromisoformat(text))
+        from email.utils import parsedate_to_datetime
+
+        return _seconds(parsedate_to_datetime(text))
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,70 @@
+"""Pair tools' results with their calls."""
+
+from collections import deque
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from inspector.importers import limits
+from inspector.importers.exchange import Answer
+from inspector.records import Call
+
+Kept = TypeVar("Kept")
+_PARALLEL = 1_000  # the most calls of one turn that can be paired without an id
+
+
+class _Slot(Struct, Generic[Kept]):
+    kept: Kept
+    id: str | None
+    tool: str
+    turn: int
+
+
+class Unanswered(Generic[Kept]):
+    """The calls of one conversation that have no result yet."""
+
+    __slots__ = ("_by_id", "_latest", "_turn")
+
+    def __init__(self) -> None:
+        self._by_id: dict[str, list[_Slot[Kept]]] = {}
+        self._latest: deque[_Slot[Kept]] | None = None
+        self._turn = 0
+
+    def add(self, call: Call, kept: Kept, turn: int) -> None:
+        if self._latest is None or turn != self._turn:
+            self._latest, self._turn = deque(maxlen=_PARALLEL), turn
+        slot = _Slot(kept, call.id, call.tool, turn)
+        self._latest.append(slot)
+        if call.id:
+            sharing = self._by_id.get(call.id)
+            if sharing and sharing[0].turn == turn and len(sharing) < _PARALLEL:
+                sharing.append(slot)
+            else:  # a reused id now means the nearer call
+                self._by_id[call.id] = [slot]
+            if len(self._by_id) > 2 * limits.HELD_CALLS:
+                self._by_id = dict(list(self._by_id.items())[-limits.HELD_CALLS :])
+
+    def take(self, answer: Answer) -> Kept | None:
+        """By id; else the first call of the latest turn that the answer's name and id do not rule out."""
+        sharing = self._by_id.get(answer.id) if answer.id else None
+        slot = sharing[0] if sharing else next((slot for slot in self._latest or () if _may_answer(answer, slot)), None)
+        if slot is None:
+            return None
+        if slot.id and _discard(self._by_id.get(slot.id), slot):
+            del self._by_id[slot.id]
+        if slot.turn == self._turn:
+            _discard(self._latest, slot)
+        return slot.kept
+
+
+def _may_answer(answer: Answer, slot: _Slot[Kept]) -> bool:
+    return not (answer.id and slot.id) and answer.tool in (None, slot.tool)
+
+
+def _discard(slots: list[_Slot[Kept]] | deque[_Slot[Kept]] | None, slot: _Slot[Kept]) -> bool:
+    """Return whether that emptied `slots`."""
+    for index, other in enumerate(slots or ()):
+        if other is slot and slots:
+            del slots[index]
+            return not slots
+    return False
