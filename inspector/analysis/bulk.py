@@ -1,0 +1,125 @@
+"""Judge whole logs without storing them."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Generic
+
+from msgspec import Struct, structs
+
+from inspector.analysis.chunks import Chunk, Compiled, Maker, Marked, P, RetryMarker, batches, judge_chunk, keep_all
+from inspector.analysis.workers import Spread, Task, Workers
+from inspector.importers.reading import Part, ReadOptions, find_logs, read_log, read_part, split_log
+from inspector.records import Call, Judged, Problem
+from inspector.validation.pipeline import Judge
+from inspector.validation.setup import Setup
+
+PART_BYTES = 1 << 20
+WORTH_WORKERS = 4 << 20
+"""Less input than this is done sooner than workers could start."""
+_WHOLE_LOG_BYTES = 8 << 20
+_WHOLE_LOG_BATCHES = 20
+
+
+class Piece(Struct, Generic[P]):
+    """A log, or a part of one, and what to make of its calls."""
+
+    path: str
+    make: Maker[P]
+    part: Part | None = None
+    note: Any = None  # the caller's own
+    empty: bool = False  # nothing is to be read; it only keeps its place in the order
+
+
+def size_of(path: str) -> int:
+    """0 for what has no size, such as standard input, and for a missing file, which reading will report."""
+    try:
+        return 0 if path == "-" else Path(path).stat().st_size
+    except (OSError, ValueError):
+        return 0
+
+
+class LogJudge:
+    """Reads and judges pieces of logs, on workers if there is enough to do."""
+
+    def __init__(self, setup: Setup, options: ReadOptions, spread: Spread) -> None:
+        self._compiled = Compiled(setup)
+        self.judge = self._compiled.judge
+        self._options = options
+        self._spread = spread
+
+    def chunks(
+        self, pieces: Iterable[Piece[P]], size: int, progress: Callable[[int], None] | None = None
+    ) -> Iterator[tuple[Piece[P], Chunk[P], bool]]:
+        """Each piece's chunks in order, and whether that was its last. `size` is about how many bytes they hold."""
+        with Workers(self._spread, worthwhile=size >= WORTH_WORKERS) as workers:
+            for piece, chunk in workers.results((piece, self._task(piece, workers.parallel)) for piece in pieces):
+                if chunk is None and not piece.empty:
+                    for batch in batches(read_log(piece.path, self._options, progress)):
+                        yield piece, judge_chunk(self.judge, batch, piece.make), False
+                yield piece, chunk or judge_chunk(self.judge, (), piece.make), True
+
+    def _task(self, piece: Piece[P], parallel: bool) -> Task:
+        if piece.part or (parallel and not piece.empty and 0 < size_of(piece.path) <= _WHOLE_LOG_BYTES):
+            # A worker on another machine has another working folder.
+            place = str(Path(piece.path).absolute()) if self._spread.cluster else piece.path
+            return Task(partial(_judge_piece, self._compiled, structs.replace(piece, note=None), place, self._options))
+        return Task(lambda: None, portable=False)
+
+
+def _judge_piece(compiled: Compiled, piece: Piece[P], place: str, options: ReadOptions) -> Chunk[P] | None:
+    """None for a small file that unpacks to more than one chunk should hold; the caller then streams it."""
+    items: Iterable[Call | Problem]
+    if piece.part:
+        items = read_part(structs.replace(piece.part, path=place))
+    else:
+        items = whole = []
+        for index, batch in enumerate(batches(read_log(place, options))):
+            if index == _WHOLE_LOG_BATCHES:
+                return None
+            whole += batch
+    if place != piece.path:
+        items = (structs.replace(item, source=piece.path + (item.source or "").removeprefix(place)) for item in items)
+    return judge_chunk(compiled.judge, items, piece.make)
+
+
+def judge_chunks(
+    logs: Sequence[str], setup: Setup, options: ReadOptions, spread: Spread, make: Maker[P]
+) -> Iterator[tuple[str, Chunk[P], Marked]]:
+    """Each chunk with its log, and the outcomes that retry marks change. `make` has not seen those."""
+
+    def pieces() -> Iterator[Piece[P]]:
+        for log in logs:
+            parts = split_log(log, options, PART_BYTES) if size_of(log) > PART_BYTES else None
+            yield from [Piece(log, make)] if parts is None else (Piece(log, make, part) for part in parts)
+
+    reader = LogJudge(setup, options, spread)
+    marker = RetryMarker(reader.judge)
+    for piece, chunk, _ in reader.chunks(pieces(), sum(map(size_of, logs))):
+        yield piece.path, chunk, marker.exhausted(chunk)
+
+
+def judge_logs(
+    paths: Sequence[str | os.PathLike[str]], setup: Setup, options: ReadOptions | None = None
+) -> Iterator[Judged | Problem]:
+    """Every call of some files and folders, in order, judged in this process."""
+    options, numbers = options or ReadOptions(), count(1)
+    logs = find_logs([os.fspath(path) for path in paths], options).logs
+    for _, chunk, exhausted in judge_chunks(logs, setup, options, Spread(jobs=1), keep_all):
+        yield from _numbered(chunk, exhausted, numbers)
+        yield from chunk.problems
+
+
+def judge_calls(calls: Iterable[Call], judge: Judge) -> Iterator[Judged]:
+    """Judge calls in order, with retry marks."""
+    marker, numbers = RetryMarker(judge), count(1)
+    for batch in batches(calls):
+        chunk = judge_chunk(judge, batch, keep_all)
+        yield from _numbered(chunk, marker.exhausted(chunk), numbers)
+
+
+def _numbered(chunk: Chunk[Any], exhausted: Marked, numbers: Iterator[int]) -> Iterator[Judged]:
+    for index, pair in enumerate(zip(*chunk.product, strict=True)):
+        yield Judged(next(numbers), *exhausted.get(index, pair))

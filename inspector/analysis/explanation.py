@@ -1,0 +1,32 @@
+"""All that a workspace can tell about one call."""
+
+from msgspec import Struct
+
+from inspector.analysis.chains import Chain, retry_chain
+from inspector.analysis.provenance import Provenance, Source
+from inspector.records import Judged
+from inspector.workspace.store import Workspace
+
+_CALLS_BEFORE = 5
+_CALLS_AFTER = 2
+
+
+class Explanation(Struct, frozen=True):
+    judged: Judged
+    sources: list[Source | None]  # one for each violation
+    place: int  # in its trace, from 1
+    trace_calls: int
+    conversation: list[Judged]  # the call among its nearest neighbours
+    chain: Chain | None
+
+
+def explain(workspace: Workspace, n: int) -> Explanation:
+    with workspace.connection.reading():
+        judged, provenance = workspace.get(n), Provenance(workspace, n)
+        return Explanation(
+            judged,
+            [provenance.source(finding) for finding in judged.outcome.violations],
+            *workspace.place_in_trace(n),
+            workspace.trace(n, _CALLS_BEFORE, _CALLS_AFTER),
+            retry_chain(workspace, n),
+        )

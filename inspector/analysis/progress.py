@@ -1,0 +1,30 @@
+"""What long jobs say as they go."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from inspector.records import Problem
+
+
+class Progress(Struct, frozen=True):
+    stage: str  # "importing", counted in bytes, or "replaying", counted in calls
+    done: int
+    total: int
+    calls: int
+
+
+class Finished(Struct):
+    added: int = 0
+    known: int = 0  # read, but stored already
+    problems: list[Problem] = []
+    skipped: list[str] = []  # files in a folder that are not logs
+    empty: list[str] = []  # logs that hold no tool calls
+
+
+Watcher = Callable[[Progress], None]
+"""It may raise, to stop the job."""
+
+
+def unwatched(progress: Progress) -> None:
+    """For a job that nobody watches."""

@@ -1,0 +1,59 @@
+"""Judge a workspace's calls again. The new outcomes replace the old all at once, or not at all."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from inspector.analysis.chunks import Chunk, Compiled, RetryMarker, judge_chunk
+from inspector.analysis.progress import Progress, Watcher, unwatched
+from inspector.analysis.workers import Spread, Task, Workers
+from inspector.errors import InspectorError
+from inspector.validation.setup import Setup
+from inspector.workspace.loading import Loader
+from inspector.workspace.packing import OutcomeRows
+from inspector.workspace.store import Workspace
+from inspector.workspace.writing import Writer
+
+_RANGE_CALLS = 4000
+_WORTH_WORKERS = 50_000
+
+
+def stored_setup(workspace: Workspace) -> Setup:
+    """The setup in force, provided that using it runs no code that the user has not just named."""
+    setup = workspace.setup() or Setup()
+    if setup.models:
+        raise InspectorError(
+            f"{workspace.path} was judged with --models {setup.models}, and a workspace never loads code by itself; "
+            "give --models again, or give --policy to judge without it"
+        )
+    return setup
+
+
+def replay(workspace: Workspace, setup: Setup, jobs: int | None = None, watch: Watcher = unwatched) -> None:
+    with Writer.of(workspace.connection) as writer:
+        rejudge(workspace, writer, setup, jobs, watch)
+
+
+def rejudge(workspace: Workspace, writer: Writer, setup: Setup, jobs: int | None, watch: Watcher) -> None:
+    """As `replay`, for a caller that is already the workspace's writer."""
+    compiled = Compiled(setup)
+    marker, total = RetryMarker(compiled.judge), workspace.count()
+    firsts = range(1, total + 1, _RANGE_CALLS)
+    tasks = ((first, Task(partial(_judge_range, compiled, workspace.path, first))) for first in firsts)
+    writer.start_run(setup)
+    with Workers(Spread(jobs), worthwhile=total >= _WORTH_WORKERS, forkable=False) as workers:
+        for first, chunk in workers.results(tasks):
+            chunk.product.replace(marker.exhausted(chunk))
+            with workspace.connection.writing():
+                writer.add_outcomes(first, chunk.product)
+            done = first + len(chunk.tools) - 1
+            watch(Progress("replaying", done, total, done))
+    writer.switch()
+    with suppress(InspectorError):  # the replay has succeeded, and the next one sweeps what is left
+        writer.sweep()
+
+
+def _judge_range(compiled: Compiled, database: Path, first: int) -> Chunk[OutcomeRows]:
+    with Workspace.open(database) as workspace:
+        logs, calls = Loader(workspace.connection).recordings(first, first + _RANGE_CALLS - 1)
+    return judge_chunk(compiled.judge, calls, partial(OutcomeRows, logs))

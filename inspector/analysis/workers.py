@@ -1,0 +1,140 @@
+"""Run tasks on several cores or machines, and give back their results in order."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from msgspec import Struct
+
+from inspector.errors import InspectorError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+T = TypeVar("T")
+Label = TypeVar("Label")
+
+_RESTARTS = 2
+
+
+class Task(Struct):
+    run: Callable[[], Any]
+    portable: bool = True  # it is worth pickling, and can be pickled
+
+
+class Spread(Struct, frozen=True):
+    """Where the user wants the work done."""
+
+    jobs: int | None = None  # None: on every core
+    cluster: str | None = None  # a dask scheduler's address
+
+
+def cores() -> int:
+    # Windows waits on at most 63 handles, which caps a process pool at 61.
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
+
+
+class Workers:
+    """Starts nothing until a task needs it. `forkable` is false when tasks open a database that is open here."""
+
+    def __init__(self, spread: Spread, *, worthwhile: bool, forkable: bool = True) -> None:
+        self._cluster = spread.cluster
+        self._count = (spread.jobs or cores()) if worthwhile else 1
+        self._forkable = forkable
+        self._executor: Executor | None = None
+        self._restarts = 0
+
+    @property
+    def parallel(self) -> bool:
+        return self._count > 1 or self._cluster is not None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+
+    def results(self, tasks: Iterable[tuple[Label, Task]]) -> Iterator[tuple[Label, Any]]:
+        """Only a few tasks are ever ahead of the reader, so memory does not grow with their number."""
+        ahead: deque[tuple[Label, Task, Future[Any] | None]] = deque()
+        for label, task in tasks:
+            ahead.append((label, task, self._submit(task) if task.portable and self.parallel else None))
+            while ahead and (ahead[0][2] is None or len(ahead) > 2 * self._count):
+                yield self._next(ahead)
+        while ahead:
+            yield self._next(ahead)
+
+    def _next(self, ahead: "deque[tuple[Label, Task, Future[Any] | None]]") -> tuple[Label, Any]:
+        label, task, future = ahead.popleft()
+        if future is None:
+            return label, task.run()
+        from concurrent.futures import BrokenExecutor
+
+        try:
+            return label, future.result()
+        except BrokenExecutor as error:
+            self._restarts += 1
+            if self._restarts > _RESTARTS or self._cluster or not self._executor:
+                raise InspectorError(self._lost(error)) from error
+        self._executor.shutdown()
+        self._executor = None
+        waiting = [(label, task, future), *ahead]
+        ahead.clear()
+        ahead.extend((label, task, future and self._submit(task)) for label, task, future in waiting)
+        return self._next(ahead)
+
+    def _lost(self, error: Exception) -> str:
+        if self._cluster:
+            return f"the cluster at {self._cluster} failed: {error}"
+        return "worker processes keep dying, perhaps for lack of memory; try again with --jobs 1"
+
+    def _submit(self, task: Task) -> "Future[Any]":
+        from concurrent.futures import BrokenExecutor, Future
+
+        self._executor = self._executor or self._start()
+        try:
+            return self._executor.submit(task.run)
+        except BrokenExecutor as error:  # dealt with when this task's turn comes
+            failed: Future[Any] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def _start(self) -> "Executor":
+        if self._cluster:
+            from inspector.analysis.cluster import Cluster
+
+            cluster = Cluster(self._cluster)
+            self._count = cluster.threads
+            return cluster
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        # A fork inherits the imports and the compiled policy, but is safe only on Linux and with no other thread.
+        fork = self._forkable and sys.platform == "linux" and threading.active_count() == 1
+        return ProcessPoolExecutor(self._count, get_context("fork" if fork else "spawn"), initializer=become_worker)
+
+
+def become_worker() -> None:
+    """Leave Ctrl+C to the parent, and never outlive it."""
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    collect_rarely()
+
+
+def collect_rarely() -> None:
+    """Bulk work makes many objects and few cycles, so the collector's usual pace is wasted on it."""
+    gc.freeze()
+    gc.set_threshold(100_000)

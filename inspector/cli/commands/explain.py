@@ -1,0 +1,46 @@
+"""`inspector explain`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from inspector.analysis.explanation import explain
+from inspector.cli.options import database_option, output_option
+from inspector.cli.output import opened
+from inspector.cli.reporting import redact_options
+from inspector.reports.explanation import fields, redacted, write
+from inspector.text import to_json
+from inspector.workspace.store import Workspace
+
+
+@click.command(short_help="Explain one stored call.")
+@click.argument("call")
+@database_option()
+@click.option(
+    "--format",
+    type=click.Choice(["table", "json", "jsonl", "markdown"]),
+    default="table",
+    show_default=True,
+    help="The output.",
+)
+@redact_options
+@output_option
+def command(call: str, db: Path, format: str, redact: Sequence[str] | None, output: Path | None) -> None:
+    """Show a call's findings, where its rejected values came from, its refusal, its retries and its conversation.
+
+    CALL is the call's number, or a recorded id that only it has.
+    """
+    with Workspace.open(db) as workspace:
+        explanation = explain(workspace, workspace.find(call))
+    if redact is not None:
+        explanation = redacted(explanation, redact)
+    with opened(output) as stream:
+        if format == "table":
+            write(explanation, stream)
+        elif format == "markdown":
+            from inspector.reports.markdown import call_markdown
+
+            stream.write(call_markdown(explanation.judged))
+        else:
+            stream.write(to_json(fields(explanation), indent=2 if format == "json" else None) + "\n")

@@ -1,0 +1,1 @@
+"""The SQLite workspace: its tables, its queries and the filter language."""

@@ -1,0 +1,41 @@
+"""How text and structures become SQLite values, and come back unchanged."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from inspector.text import to_json
+
+T = TypeVar("T")
+
+_encode = msgspec.json.Encoder().encode
+
+
+def to_cell(text: str | None) -> str | bytes | None:
+    """SQLite's TEXT cannot hold a lone surrogate, so such text becomes a BLOB."""
+    if text is None or text.isascii():
+        return text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode(errors="surrogatepass")
+    return text
+
+
+def from_cell(cell: Any) -> Any:
+    return cell.decode(errors="surrogatepass") if type(cell) is bytes else cell
+
+
+def to_json_cell(value: object) -> str:
+    try:
+        return _encode(value).decode()
+    except UnicodeEncodeError:  # msgspec neither writes nor reads a lone surrogate
+        return to_json(msgspec.to_builtins(value))
+
+
+def from_json_cell(cell: str, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(cell, type=kind)
+    except msgspec.DecodeError:
+        return msgspec.convert(json.loads(cell), kind)

@@ -1,0 +1,168 @@
+"""Open a workspace file safely, and say in plain words what is wrong with one."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from inspector.errors import InspectorError
+from inspector.workspace.migrations import APPLICATION_ID, VERSION, migrations
+
+PATIENCE_SECONDS = 5.0
+"""How long to wait for another program's lock."""
+
+_TROUBLES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program; try again when that has finished",
+    sqlite3.SQLITE_READONLY: "is read-only; copy it somewhere writable to change it",
+    sqlite3.SQLITE_PERM: "may not be changed by this user",
+    sqlite3.SQLITE_FULL: "cannot grow because the disk is full; what was stored before is intact",
+    sqlite3.SQLITE_IOERR: "could not be read or written (is the disk full?); what was stored before is intact",
+    sqlite3.SQLITE_CORRUPT: "is damaged; import the logs into a new workspace",
+    sqlite3.SQLITE_NOTADB: "is not a workspace: it is not an SQLite database",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that its folder exists and may be written to",
+    sqlite3.SQLITE_TOOBIG: "cannot hold a value that large",
+}
+
+
+class Interrupted(InspectorError):
+    """A query was stopped by `interrupt`."""
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the user's trouble into an `InspectorError`. A malformed query is our bug and keeps its traceback."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is the primary result code
+        if code == sqlite3.SQLITE_INTERRUPT:
+            raise Interrupted("the query was interrupted") from error
+        if code not in _TROUBLES:
+            raise
+        raise InspectorError(f"{path} {_TROUBLES[code]}") from error
+
+
+class Connection:
+    """One thread's connection to a workspace."""
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path
+        if not path.is_file() and (path.exists() or not create):
+            raise InspectorError(f"{path}: no such workspace; `inspector import LOG --db FILE` makes one")
+        self._writable = not path.exists() or _writable(path)
+        with explained(path):
+            self.sqlite = sqlite3.connect(self._address(), uri=True, timeout=PATIENCE_SECONDS, isolation_level=None)
+            try:
+                self._prepare(create)
+            except BaseException:
+                self.sqlite.close()
+                raise
+
+    def _address(self) -> str:
+        address = self.path.absolute().as_uri()
+        if self._writable:
+            return address
+        # Without `immutable`, even a reader needs to make files beside the database.
+        return address + ("?mode=ro" if Path(f"{self.path}-wal").exists() else "?immutable=1")
+
+    def _prepare(self, create: bool) -> None:
+        owner, version, tables = self.sqlite.execute(
+            "select *, (select count(*) from sqlite_master) from pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if owner != APPLICATION_ID and (owner or tables):
+            raise InspectorError(f"{self.path} is not a workspace: it is another program's database")
+        if not tables and not create:
+            raise InspectorError(f"{self.path} is empty; `inspector import LOG --db FILE` fills it")
+        if version > VERSION:
+            raise InspectorError(f"{self.path} was made by a newer version of the inspector; upgrade to open it")
+        self.sqlite.execute("pragma synchronous = normal")  # with a write-ahead log, this cannot corrupt
+        if version < VERSION:
+            self.require_writable()
+            self.sqlite.execute("pragma page_size = 8192")
+            self.sqlite.execute("pragma journal_mode = wal")
+            with self.writing():
+                migrations.apply(Database(self.sqlite, execute_plugins=False))
+
+    def require_writable(self) -> None:
+        if not self._writable:
+            raise InspectorError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_READONLY]}")
+
+    def all(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with explained(self.path):
+            return self.sqlite.execute(sql, parameters).fetchall()
+
+    def each(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
+        with explained(self.path):
+            cursor = self.sqlite.execute(sql, parameters)
+            while rows := cursor.fetchmany(200):
+                yield from rows
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.all(sql, parameters)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Every query inside sees the same state, whatever other processes write meanwhile."""
+        if self.sqlite.in_transaction:
+            yield
+            return
+        self.all("begin")
+        try:
+            yield
+        finally:
+            self.sqlite.rollback()
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of the changes inside are kept, or none."""
+        self.require_writable()
+        with explained(self.path), self.sqlite:
+            self.sqlite.execute("begin immediate")
+            yield self.sqlite
+
+
+def _writable(path: Path) -> bool:
+    return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Let one import or replay at a time work on a workspace. Readers and edits never wait for this.
+
+    The lock is SQLite's own, on an empty file beside the workspace: it is portable, and it ends with its process.
+    """
+    marker = Path(f"{path.resolve()}-job")
+    while True:
+        with explained(path), closing(sqlite3.connect(marker, timeout=PATIENCE_SECONDS, isolation_level=None)) as lock:
+            opened = _identity(marker)
+            try:
+                lock.execute("pragma journal_mode = off")
+                lock.execute("begin exclusive")
+            except sqlite3.OperationalError as error:
+                if opened == _identity(marker):
+                    raise Busy(f"{path} is locked by another import or replay; try again when that ends") from error
+            if opened is None or opened != _identity(marker):
+                continue  # the last holder removed the file while we waited
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # Windows keeps an open file
+                    marker.unlink()
+            return
+
+
+class Busy(InspectorError):
+    """Another import or replay has the workspace."""
+
+
+def _identity(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None

@@ -1,0 +1,82 @@
+"""Turn stored rows back into calls and outcomes."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from inspector.records import Call, Judged, Message, Outcome, Toolset
+from inspector.workspace.cells import from_cell, from_json_cell
+from inspector.workspace.database import Connection
+from inspector.workspace.selection import Selection
+
+_CALL_COLUMNS = """r.n, r.log, r.tool, r.arguments, r.id, r.trace, r.turn, r.time, r.model, r.result, r.recorded,
+    r.stop_reason, r.line, r.position, r.member, r.context, r.toolset, r.free_text, r.messages, r.closing"""
+_JOINS = "cross join recordings r on r.n = o.n left join details d on d.run = o.run and d.n = o.n"
+_CHAIN = """
+with recursive chain (depth, parent, role, text) as (
+    select 0, parent, role, text from message_links where digest = ?
+    union all select c.depth + 1, m.parent, m.role, m.text from chain c join message_links m on m.digest = c.parent
+)
+select c.role, t.text from chain c join texts t on t.digest = c.text order by c.depth desc
+"""
+_CLEAN = Outcome("accepted")
+
+
+class Loader:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._toolset = lru_cache(256)(self._load_toolset)
+        self._path = lru_cache(256)(self._load_path)
+
+    def judged(self, selection: Selection, *, messages: bool = True, backwards: bool = False) -> Iterator[Judged]:
+        source, parameters = selection.sql(in_order=True, joins=_JOINS)
+        order = "desc" if backwards else "asc"
+        for row in self._connection.each(
+            f"select {_CALL_COLUMNS}, d.outcome {source} order by o.n {order}", parameters
+        ):
+            outcome = from_json_cell(row[-1], Outcome) if row[-1] else _CLEAN
+            yield Judged(row[0], self._call(row, messages), outcome)
+
+    def recordings(self, first: int, last: int) -> tuple[list[int], list[Call]]:
+        """The log and the call of each number in a range: what judging needs, so no messages."""
+        sql = f"select {_CALL_COLUMNS} from recordings r where n between ? and ? order by n"
+        rows = self._connection.all(sql, (first, last))
+        return [row[1] for row in rows], [self._call(row, False) for row in rows]
+
+    def _call(self, row: Sequence[Any], with_messages: bool) -> Call:
+        plain = row[2:15]
+        if bytes in map(type, plain):
+            plain = [from_cell(cell) for cell in plain]
+        tool, arguments, id, trace, turn, time, model, result, recorded, stop_reason, line, position, member = plain
+        context, toolset, free_text, messages, closing = row[15:20]
+        return Call(
+            tool=tool,
+            arguments=arguments,
+            id=id,
+            trace=trace,
+            turn=turn,
+            time=time,
+            model=model,
+            context=context and from_json_cell(context, dict),
+            result=result,
+            recorded=recorded,
+            stop_reason=stop_reason,
+            toolset=toolset and self._toolset(toolset),
+            free_text=bool(free_text),
+            messages=self._messages(messages) if messages and with_messages else (),
+            closing=self._messages(closing) if closing and with_messages else (),
+            source=self._path(row[1]) + (member or ""),
+            line=line,
+            position=position,
+        )
+
+    def _messages(self, digest: bytes) -> tuple[Message, ...]:
+        return tuple(Message(from_cell(role), from_cell(text)) for role, text in self._connection.all(_CHAIN, [digest]))
+
+    def _load_toolset(self, digest: str) -> Toolset:
+        return from_json_cell(
+            self._connection.value("select toolset from toolsets where digest = ?", [digest]), Toolset
+        )
+
+    def _load_path(self, log: int) -> str:
+        return str(from_cell(self._connection.value("select path from logs where id = ?", [log])))

@@ -1,0 +1,180 @@
+"""Compile a filter to SQL. Whatever the user typed travels as a parameter, never as part of the statement."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from inspector.text import to_json
+from inspector.workspace.cells import to_cell
+from inspector.workspace.filters import Term, Value, numbers_of, parse, time_of
+
+RUN = "(select run from state)"
+
+Condition = tuple[str, list[object]]
+
+_KIND_FIELDS = {"tool", "verdict", "rule", "argument", "recorded", "model", "log"}
+# A call has one value of each of these, so `tool:a tool:b` can only mean either.
+_SINGLE_VALUED = {"tool", "verdict", "recorded", "model", "log", "trace", "id", "n"}
+_PROBLEM = "o.kind in (select id from kinds where verdict = 'rejected' or recorded in ('failed', 'refused'))"
+
+
+class Selection(Struct, frozen=True):
+    """The calls that a filter selects, as `outcomes o`."""
+
+    of_kind: Condition  # on `kinds k`
+    of_call: Condition  # on `outcomes o`, and on `recordings c` if `reads_calls`
+    reads_calls: bool
+    by_number: bool  # it names its calls, so the others need not be looked at
+
+    @property
+    def everything(self) -> bool:
+        return not self.of_kind[0] and not self.of_call[0]
+
+    def sql(self, *, in_order: bool = False, joins: str = "") -> Condition:
+        """From `from` to the end of `where`. `in_order` walks the calls by n; else by kind, if that is quicker."""
+        kinds = f"(select id from kinds k where run = {RUN} and {self.of_kind[0] or 1})"
+        tables = "outcomes o"
+        if not (in_order or self.reads_calls or self.by_number):
+            where = f"o.kind in {kinds}"
+        else:  # the + keeps SQLite off the index of kinds
+            where = f"o.run = {RUN} and +o.kind in {kinds}" if self.of_kind[0] else f"o.run = {RUN}"
+        if self.reads_calls:
+            narrowed = self.of_kind[0] or self.by_number or in_order
+            tables = "outcomes o cross join recordings c" if narrowed else "recordings c cross join outcomes o"
+            tables += " on c.n = o.n"
+        return f"from {tables} {joins} where {where} and {self.of_call[0] or 1}", self.of_kind[1] + self.of_call[1]
+
+
+def select(text: str) -> Selection:
+    terms = _merged(parse(text))
+    return Selection(
+        of_kind=_all_of(each for each in terms if each.field in _KIND_FIELDS),
+        of_call=_all_of(each for each in terms if each.field not in _KIND_FIELDS),
+        reads_calls=any(each.field in ("", "id") for each in terms),
+        by_number=any(each.field in ("n", "trace") and not each.negated for each in terms),
+    )
+
+
+def _merged(terms: list[Term]) -> list[Term]:
+    merged: dict[str | int, Term] = {}
+    for place, each in enumerate(terms):
+        key = each.field if each.field in _SINGLE_VALUED and not each.negated else place
+        earlier = merged[key].values if key in merged else ()
+        merged[key] = Term(each.field, earlier + each.values, each.negated, each.span)
+    return list(merged.values())
+
+
+def _all_of(terms: Iterable[Term]) -> Condition:
+    parts, parameters = [], []
+    for each in terms:
+        sql, values = _condition(each.field, each.values)
+        parts.append(f"not coalesce(({sql}), 0)" if each.negated else f"({sql})")
+        parameters += values
+    return " and ".join(parts), parameters
+
+
+def _condition(field: str, values: tuple[Value, ...]) -> Condition:
+    words = [value.text.lower() for value in values]
+    patterns = to_json([_pattern(value.text, value.quoted) for value in values])
+    match field:
+        case "tool" | "model":
+            return _matches(f"k.{field}"), [patterns]
+        case "verdict" | "recorded":
+            stored = ["" if word == "none" else word for word in words]
+            return f"k.{field} in (select value from json_each(?))", [to_json(stored)]
+        case "log":
+            return f"k.log in (select id from logs l where {_matches('l.name')} or {_matches('l.path')})", [
+                patterns
+            ] * 2
+        case "argument":
+            return f"k.id in (select kind from faults f where {_matches('f.argument')})", [patterns]
+        case "rule":
+            return _rules(values)
+        case "id":
+            return _equals_or_matches("c.id", values, patterns)
+        case "trace":
+            return _traces(values, patterns)
+        case "n":
+            return _numbers(values)
+        case "after":
+            return "o.time >= ?", [min(map(time_of, values))]
+        case "before":
+            return "o.time < ?", [max(map(time_of, values))]
+        case "is":
+            tests = {"problem": _PROBLEM, "edited": "o.n in (select n from drafts)"}
+            return " or ".join(sql for word, sql in tests.items() if word in words), []
+        case _:
+            return _free_text(values[0].text)
+
+
+def _pattern(text: str, quoted: bool) -> str:
+    """A GLOB pattern in which only an unquoted * is special."""
+    return re.sub(r"[*?[]" if quoted else r"[?[]", r"[\g<0>]", text)
+
+
+def _matches(column: str) -> str:
+    return f"exists (select 1 from json_each(?) where cast({column} as text) glob value)"
+
+
+def _equals_or_matches(column: str, values: tuple[Value, ...], patterns: str) -> Condition:
+    """For a large table, where an exact value is much quicker than a pattern."""
+    if len(values) > 1:
+        return _matches(column), [patterns]
+    text, quoted = values[0].text, values[0].quoted
+    if quoted or "*" not in text:
+        return f"{column} = ?", [to_cell(text)]
+    return f"cast({column} as text) glob cast(? as text)", [to_cell(_pattern(text, quoted))]
+
+
+def _rules(values: tuple[Value, ...]) -> Condition:
+    pairs = []
+    for value in values:
+        rule, at, argument = value.text.partition("@")
+        rule = _pattern(rule.lower(), value.quoted)
+        family = rule if "." in rule or "*" in rule else f"{rule}.*"
+        pairs.append([family, _pattern(argument, value.quoted) if at else "*"])
+    sql = """k.id in (select kind from faults f, json_each(?) where f.rule glob json_extract(value, '$[0]')
+        and cast(f.argument as text) glob json_extract(value, '$[1]'))"""
+    return sql, [to_json(pairs)]
+
+
+def _traces(values: tuple[Value, ...], patterns: str) -> Condition:
+    named, parameters = _equals_or_matches("t.trace", values, patterns)
+    sql = f"""o.n in (select r.n from trace_ranges t cross join recordings r
+        where {named} and r.n between t.first and t.last and r.trace = t.trace)"""
+    return sql, parameters
+
+
+def _numbers(values: tuple[Value, ...]) -> Condition:
+    ranges = [numbers_of(value) for value in values]
+    if len(ranges) == 1:
+        return "o.n between ? and ?", [*ranges[0]]
+    sql = """o.n in (select r.n from json_each(?) cross join recordings r
+        where r.n between json_extract(value, '$[0]') and json_extract(value, '$[1]'))"""
+    return sql, [to_json(ranges)]
+
+
+def _free_text(text: str) -> Condition:
+    """Look in arguments and results, in any letter case, for the text as it is and as JSON would escape it."""
+    spellings = dict.fromkeys([text, json.dumps(text, ensure_ascii=False)[1:-1], json.dumps(text)[1:-1]])
+    found = [_contains(column, spelling) for column in ("c.arguments", "c.result") for spelling in spellings]
+    return " or ".join(sql for sql, _ in found), [parameter for _, parameters in found for parameter in parameters]
+
+
+def _contains(column: str, text: str) -> Condition:
+    if "\0" in text:  # a pattern would end there
+        return f"instr(cast({column} as blob), ?)", [text.encode(errors="surrogatepass")]
+    # LIKE ignores the case of ASCII letters only. It narrows the search, and the slower GLOB settles the others.
+    other_letters = {letter for letter in text if not letter.isascii() and len(_cases(letter)) > 1}
+    like = "".join("_" if letter in other_letters else re.sub(r"[%_\\]", r"\\\g<0>", letter) for letter in text)
+    sql = f"cast({column} as text) like cast(? as text) escape '\\'"
+    if not other_letters:
+        return sql, [to_cell(f"%{like}%")]
+    glob = "".join(f"[{cases}]" if len(cases := _cases(letter)) > 1 else _pattern(letter, True) for letter in text)
+    return f"({sql} and cast({column} as text) glob cast(? as text))", [to_cell(f"%{like}%"), to_cell(f"*{glob}*")]
+
+
+def _cases(letter: str) -> str:
+    return "".join(case for case in dict.fromkeys([letter, letter.lower(), letter.upper()]) if len(case) == 1)
