@@ -33,7 +33,7 @@ class PolicyFile(QObject):
         self.text = ""
         self.name = UNTITLED
         self.path: Path | None = None
-        self.mistakes: list[tuple[int, str]] = []
+        self.mistakes: list[tuple[int | None, str]] = []
         self._saved = ""
         self._disk_notice = ""
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -52,7 +52,10 @@ class PolicyFile(QObject):
         if not self.mistakes:
             return self._disk_notice
         line, message = self.mistakes[0]
-        return f"{Path(self.name).name}, line {line}: {message}. The last good policy stays in force."
+        where = Path(self.name).name + (f", line {line}" if line else "")
+        return (
+            f"{where}: {message.rstrip('.')}{'' if message.endswith('?') else '.'} The last good policy stays in force."
+        )
 
     def edit(self, text: str) -> None:
         self.text = text
@@ -62,7 +65,7 @@ class PolicyFile(QObject):
         except PolicyError as error:
             self.mistakes = list(error.mistakes)
         except InspectorError as error:
-            self.mistakes = [(1, str(error))]
+            self.mistakes = [(None, str(error))]
         self.changed.emit()
 
     def load(self, path: Path) -> None:

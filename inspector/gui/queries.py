@@ -59,18 +59,20 @@ class Queries(QObject):
         return bool(self._newest)
 
     def ask(self, path: Path, key: str, read: Callable[[Workspace], Any], then: Callable[[Any], object]) -> None:
-        if key in self._newest:
-            self._newest[key].drop()
+        self.drop(key)
         query = self._newest[key] = _Query(path, read, then)
         future = self._threads.submit(query.run)
         self._running[future] = key, query
         future.add_done_callback(self._ended.emit)
 
+    def drop(self, key: str) -> None:
+        if query := self._newest.pop(key, None):
+            query.drop()
+
     def drop_all(self) -> None:
         """Returns once no thread has the workspace open."""
-        for query in self._newest.values():
-            query.drop()
-        self._newest.clear()
+        for key in list(self._newest):
+            self.drop(key)
         wait(self._running)
 
     def close(self) -> None:

@@ -44,6 +44,9 @@ class Session(QObject):
     policy_line_requested = Signal(int)
     window_requested = Signal(object, object, str)
 
+    workspace: Workspace
+    stored_setup: Setup | None  # what the table's verdicts were judged by
+
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.settings = settings

@@ -1,0 +1,87 @@
+"""Which of the table's columns show, and how wide they are."""
+
+from itertools import islice
+
+from PySide6.QtCore import QObject, QPoint, QSettings, Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QMenu, QTableView
+
+from inspector.gui import theme
+from inspector.gui.calls.clock import spans_days
+from inspector.gui.calls.model import CallsModel
+from inspector.text import cut
+from inspector.workspace.results import Facets
+
+SECTIONS = {column.key: section for section, column in enumerate(CallsModel.columns)}
+
+_OPTIONAL = {"n": "Number", "time": "Time", "recorded": "Recorded", "model": "Model", "trace": "Trace"}
+_LEAST_PROBLEM_WIDTH = 150
+_WIDEST_NAME = 190
+
+
+def _width_for(counts: dict[str, int]) -> int:
+    """Before zooming. A rare long name is cut, so that it does not cost every row its space."""
+    metrics, least = QFontMetrics(theme.ui_font()), max(counts.values(), default=0) / 20
+    common = (cut(name, 60) for name, count in islice(counts.items(), 50) if count >= least)
+    widest = max(map(metrics.horizontalAdvance, common), default=0) / theme.zoom()
+    return min(max(round(widest) + 16, 76), _WIDEST_NAME)
+
+
+class Columns(QObject):
+    """Unless the user has chosen, a column shows only if the logs fill it and the problem can still be read."""
+
+    def __init__(self, table: QTableView, settings: QSettings) -> None:
+        super().__init__(table)
+        self._table, self._settings = table, settings
+        self._has_times = False
+        self._widths: dict[str, int] = {}
+        self.menu = QMenu("&Columns", table)
+        self.menu.aboutToShow.connect(self._tick_shown)
+        for key, title in _OPTIONAL.items():
+            action = self.menu.addAction(title)
+            action.setCheckable(True)
+            action.triggered.connect(lambda shown, key=key: self._choose(key, shown))
+        table.horizontalHeader().setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.horizontalHeader().customContextMenuRequested.connect(self._offer)
+        theme.on_change(self._size)
+
+    def suit(self, times: tuple[float, float] | None, facets: Facets) -> None:
+        """Measures the names in use and not the rows, of which there may be a million."""
+        widths = {
+            "time": 124 if spans_days(times) else 82,
+            "n": 22 + 8 * len(str(facets.calls)),
+            "tool": _width_for(facets.tool),
+            "rule": _width_for({f"{rule} +1": count for rule, count in facets.rule.items()}),
+        }
+        if (self._has_times, self._widths) != (times is not None, widths):
+            self._has_times, self._widths = times is not None, widths
+            self._size()
+
+    def fit(self) -> None:
+        table = self._table
+        room = table.viewport().width() - theme.px(_LEAST_PROBLEM_WIDTH)
+        room -= sum(table.columnWidth(SECTIONS[key]) for key in ("verdict", "tool", "rule"))
+        useful = {"recorded": True, "time": self._has_times, "n": not self._has_times, "model": False, "trace": False}
+        chosen = {key: self._settings.value(f"columns/{key}") for key in useful}
+        for key in sorted(useful, key=lambda key: chosen[key] is None):
+            section = SECTIONS[key]
+            width = table.columnWidth(section) or theme.px(self._widths.get(key, CallsModel.columns[section].width))
+            shown = useful[key] and width <= room if chosen[key] is None else chosen[key] == "shown"
+            room -= width if shown else 0
+            table.setColumnHidden(section, not shown)
+
+    def _size(self) -> None:
+        for key, width in self._widths.items():
+            self._table.setColumnWidth(SECTIONS[key], theme.px(width))
+        self.fit()
+
+    def _choose(self, key: str, shown: bool) -> None:
+        self._settings.setValue(f"columns/{key}", "shown" if shown else "hidden")
+        self.fit()
+
+    def _tick_shown(self) -> None:
+        for key, action in zip(_OPTIONAL, self.menu.actions(), strict=True):
+            action.setChecked(not self._table.isColumnHidden(SECTIONS[key]))
+
+    def _offer(self, where: QPoint) -> None:
+        self.menu.popup(self._table.horizontalHeader().mapToGlobal(where))

@@ -1,0 +1,128 @@
+"""The filter's text box, with completion and its mistakes shown beneath it."""
+
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from inspector.gui import theme
+from inspector.gui.code.standins import Positions, StandIns
+from inspector.gui.session import Session
+from inspector.gui.widgets import Label, plain_tip, set_style
+from inspector.workspace import filters
+
+_PAUSE_MS = 600  # a term is not called wrong while it is still being typed
+
+
+class FilterBox(QLineEdit):
+    left = Signal()  # the user is done here, and the keyboard should go to the calls
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.mistake = Label(tone="rejected", size=0.92, wrap=True)
+        self.mistake.setAccessibleName("Mistake in the filter")
+        self.mistake.hide()
+        self.setAccessibleName("Filter")
+        self.setPlaceholderText('Filter: tool:read_file rule:path.* "free text"')
+        self.setToolTip(plain_tip("\n".join(f"{field}:  {meaning}" for field, meaning in filters.FIELDS.items())))
+        self.setMaxLength(2**30)
+        self.setClearButtonEnabled(True)
+        self._choices = QStringListModel(self)
+        self._replaced = (0, 0)
+        self.completions = QCompleter(self._choices, self)
+        self.completions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completions.setMaxVisibleItems(14)
+        self.completions.setWidget(self)
+        self.completions.activated.connect(self._complete_with)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._check)
+        self.textEdited.connect(self._typed)
+        session.filter_changed.connect(self._show_filter)
+        session.workspace_changed.connect(self._show_filter)
+        self._set_font()
+        theme.on_change(self._set_font)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, popup = event.key(), self.completions.popup()
+        offering = popup is not None and popup.isVisible()
+        if popup is not None and offering and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
+            chosen = popup.currentIndex().data()
+            popup.hide()
+            if chosen or key == Qt.Key.Key_Tab:
+                self._complete_with(chosen or self._choices.stringList()[0])
+            if key != Qt.Key.Key_Tab and not (chosen or "").endswith(":"):
+                self._apply()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._apply()
+        elif key == Qt.Key.Key_Escape and not offering:
+            self._show_filter()
+            self.left.emit()
+        elif key == Qt.Key.Key_Down or (
+            key == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
+            self._offer()
+        else:
+            super().keyPressEvent(event)
+
+    def _set_font(self) -> None:
+        self.setFont(theme.mono_font(0.95))
+
+    def _show_filter(self) -> None:
+        self.setText(self._session.filter)
+        self._say("")
+
+    def _typed(self, text: str) -> None:
+        self._say("")
+        self._pause.start()
+        if not text and self._session.filter:
+            self._session.set_filter("")
+        if text[: self.cursorPosition()][-1:].strip():
+            self._offer()
+        elif popup := self.completions.popup():
+            popup.hide()
+
+    def _offer(self) -> None:
+        text = self.text()
+        cursor = self._positions().offset(self.cursorPosition())
+        start, end, choices = filters.complete(text, cursor, self._session.workspace.values)
+        self._replaced = (start, end)
+        self._choices.setStringList([] if choices == [text[start:end]] else choices)
+        self.completions.complete()
+        if popup := self.completions.popup():
+            popup.setFont(self.font())
+            popup.setCurrentIndex(self._choices.index(-1))
+
+    def _complete_with(self, choice: str) -> None:
+        self._select(*self._replaced)
+        self.insert(choice)
+
+    def _positions(self) -> Positions:
+        return Positions(self.text(), StandIns())
+
+    def _select(self, start: int, end: int) -> None:
+        first, last = map(self._positions().position, (start, end))
+        self.setSelection(first, last - first)
+
+    def _check(self) -> filters.FilterError | None:
+        try:
+            filters.parse(self.text())
+        except filters.FilterError as error:
+            self._say(str(error))
+            return error
+        return None
+
+    def _apply(self) -> None:
+        if error := self._check():
+            self._select(*error.span)
+            return
+        if popup := self.completions.popup():
+            popup.hide()
+        self._session.set_filter(self.text().strip())
+        self.left.emit()
+
+    def _say(self, mistake: str) -> None:
+        self._pause.stop()
+        self.mistake.setText(mistake)
+        self.mistake.setVisible(bool(mistake))
+        self.setAccessibleDescription(mistake)
+        set_style(self, "tone", "rejected" if mistake else "text")

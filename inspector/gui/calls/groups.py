@@ -1,0 +1,113 @@
+"""Identical faults folded into one row each."""
+
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+
+from inspector.gui.calls.clock import clock
+from inspector.gui.session import Session
+from inspector.gui.tables import Cell, CellModel, Column, Table
+from inspector.workspace import filters
+from inspector.workspace.results import Group
+
+
+class GroupsModel(CellModel):
+    columns = (
+        Column("calls", "Calls", 60, figures=True, right=True),
+        Column("tool", "Tool", 120),
+        Column("rule", "Rule", 136),
+        Column("argument", "Argument"),
+        Column("first_seen", "First seen", 96, figures=True),
+        Column("last_seen", "Last seen", 96, figures=True),
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups: list[Group] = []
+
+    def size(self) -> int:
+        return len(self.groups)
+
+    def cell(self, row: int, key: str) -> Cell:
+        group = self.groups[row]
+        match key:
+            case "calls":
+                return Cell(f"{group.calls:,}")
+            case "rule":
+                warning = group.rule.startswith(("warn.", "unchecked.", "result."))
+                return Cell(group.rule, "unchecked" if warning else "rejected", f"{group.rule}: {group.problem}")
+            case "argument":
+                return Cell(group.argument or "(all)", "text" if group.argument else "muted", group.problem)
+            case "tool":
+                return Cell(group.tool)
+        seen = getattr(group, key)
+        return Cell(clock(seen, seconds=False), "muted", clock(seen, year=True))
+
+    def show(self, groups: list[Group], section: int, order: Qt.SortOrder) -> None:
+        key = self.columns[section].key
+
+        def value(group: Group) -> tuple[bool, Any]:
+            return getattr(group, key) is None, getattr(group, key)
+
+        self.beginResetModel()
+        self.groups = sorted(groups, key=value, reverse=order == Qt.SortOrder.DescendingOrder)
+        self.endResetModel()
+
+
+class GroupsTable(Table):
+    """Selecting a group shows its first call; opening it lists them all."""
+
+    listed = Signal()
+    opened = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self.faults = GroupsModel()
+        super().__init__(self.faults, "Identical faults")
+        self._session = session
+        self._restoring = self._wanted = False
+        self.found_none = False
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.DescendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.selectionModel().currentRowChanged.connect(self._show_example)
+        self.activated.connect(self._open)
+        session.calls_changed.connect(self._reload)
+        session.filter_changed.connect(self._reload)
+
+    def set_wanted(self, wanted: bool) -> None:
+        """Groups are worked out only while they are wanted."""
+        self._wanted, self.found_none = wanted, False
+        self._reload()
+
+    def _reload(self) -> None:
+        text = self._session.filter
+        if self._wanted:
+            self._session.query("groups", lambda workspace: workspace.groups(text), self._list)
+
+    def _sort(self) -> None:
+        self._list(self.faults.groups)
+
+    def _list(self, groups: list[Group]) -> None:
+        current = self.currentIndex()
+        kept = self.faults.groups[current.row()].filter if current.isValid() else None
+        header = self.horizontalHeader()
+        self.faults.show(groups, header.sortIndicatorSection(), header.sortIndicatorOrder())
+        for section in (4, 5):
+            self.setColumnHidden(section, all(group.first_seen is None for group in groups))
+        self._restoring = True
+        for row, group in enumerate(self.faults.groups):
+            if group.filter == kept:
+                self.selectRow(row)
+        self._restoring = False
+        self.found_none = not groups
+        self.listed.emit()
+
+    def _show_example(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._restoring:
+            self._session.select(self.faults.groups[current.row()].first_call)
+
+    def _open(self, index: QModelIndex) -> None:
+        others = filters.without(self._session.filter, "tool", "rule")
+        self._session.set_filter(f"{others} {self.faults.groups[index.row()].filter}".strip())
+        self.opened.emit()

@@ -1,0 +1,87 @@
+"""Open the first window and run until the last one closes."""
+
+import signal
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from inspector.bundled import RESOURCES
+from inspector.errors import InspectorError
+from inspector.gui.session import Session
+from inspector.gui.shell import look
+from inspector.gui.window import MainWindow
+from inspector.importers.options import ReadOptions
+from inspector.validation.setup import Setup
+from inspector.workspace.store import is_workspace
+
+_NAME = "toolcall-inspector"
+_SETTINGS_VERSION = 1
+
+
+def launch(application: QApplication, paths: Sequence[str], setup: Setup, options: ReadOptions) -> int:
+    application.setApplicationName(_NAME)
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "inspector.svg")))
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, _NAME, "window")
+    settings.setValue("version", _SETTINGS_VERSION)
+    look.restore(settings)
+    window = open_window(settings, paths, setup, options)
+    # The session's timer keeps waking the interpreter, which is when these handlers run.
+    signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
+    signal.signal(signal.SIGTERM, lambda *_: application.exit(128 + signal.SIGTERM))
+    try:
+        return application.exec()
+    finally:
+        for each in application.topLevelWidgets():
+            if isinstance(each, MainWindow) and each.isVisible():
+                _rescue(each)
+        del window
+
+
+def open_window(settings: QSettings, paths: Sequence[str], setup: Setup, options: ReadOptions) -> MainWindow:
+    """Raises `InspectorError` for a mistaken policy or models, before anything is shown."""
+    session = Session(settings)
+    try:
+        session.use_setup(setup)
+    except InspectorError:
+        session.close()
+        raise
+    window = MainWindow(session)
+    if paths:
+        window.documents.open(paths, options)
+    else:
+        window.documents.open_samples(keep_policy=setup.policy_text is not None)
+    if setup != Setup() and any(map(is_workspace, paths)) and not session.temporary:
+        _judge_workspace_by(setup, session)
+    window.show()
+    return window
+
+
+def _judge_workspace_by(named: Setup, session: Session) -> None:
+    """What the command line names goes ahead of what the workspace has stored."""
+    merged = replace(
+        session.setup, tools=named.tools or session.setup.tools, context=session.setup.context | named.context
+    )
+    if named.policy_text is not None:
+        merged = replace(merged, policy_text=named.policy_text, policy_name=named.policy_name)
+    session.use_setup(merged)
+    if session.stale:
+        session.replay_all()
+
+
+def _rescue(window: MainWindow) -> None:
+    """The program is being ended with no chance to ask, so unsaved edits are kept where they can be found."""
+    session = window.session
+    try:
+        if session.has_unsaved_work():
+            path = Path(tempfile.mkdtemp(prefix="inspector-rescued-"), "rescued.db")
+            session.workspace.save_as(path)
+            window.documents.recent.add([path], ReadOptions())
+            print(f"inspector: unsaved edits were kept in {path}", file=sys.stderr)
+    finally:
+        session.close()

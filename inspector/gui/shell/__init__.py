@@ -1,0 +1,1 @@
+"""What surrounds the tabs: bars, menus, banners, and opening and saving files."""

@@ -1,0 +1,185 @@
+"""The menu bar. Every command of the window is here, so every one can be reached by keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from inspector.gui import theme
+from inspector.gui.calls.model import CallsModel
+from inspector.gui.detail.paste import paste_call
+from inspector.gui.shell import look
+from inspector.gui.shell.shortcuts import ShortcutsDialog
+from inspector.gui.shell.top_bar import TABS
+from inspector.gui.widgets import literal
+from inspector.text import cut
+
+if TYPE_CHECKING:
+    from inspector.gui.window import MainWindow
+
+
+def _add(menu: QMenu, text: str, slot: Callable[[], object], *shortcuts: str) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(each) for each in shortcuts])
+    action.triggered.connect(lambda: slot())
+    return action
+
+
+def _add_switch(menu: QMenu, text: str, slot: Callable[[bool], object], shortcut: str) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(shortcut))
+    action.setCheckable(True)
+    action.triggered.connect(slot)
+    return action
+
+
+class Menus(QObject):
+    """Made empty, so that the tabs can add their commands, and then filled."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        titles = ("File", "Go", "Call", "Policy", "View", "Help")
+        self.by_title = {title: window.menuBar().addMenu(f"&{title}") for title in titles}
+        self.export = QMenu("&Export", window)
+        self.export.aboutToShow.connect(self._fill_export, Qt.ConnectionType.SingleShotConnection)
+        self.recent = QMenu("Open &recent", window)
+        window.session.action_added.connect(self._take)
+
+    def fill(self) -> None:
+        self._fill_file(self.by_title["File"])
+        self._fill_go(self.by_title["Go"])
+        self._fill_policy(self.by_title["Policy"])
+        self._fill_view(self.by_title["View"])
+        _add(self.by_title["Help"], "&Keyboard shortcuts", self._list_shortcuts, "F1", "Ctrl+/")
+        _add(self.by_title["Help"], "&About", self._tell_about)
+        self._session.work.changed.connect(self._refresh)
+        self._session.setup_changed.connect(self._refresh)
+        self._session.workspace_changed.connect(self._refresh)
+        self._refresh()
+
+    def _take(self, title: str, action: QAction) -> None:
+        self.by_title[title].addAction(action)
+
+    def _fill_file(self, menu: QMenu) -> None:
+        window, documents = self._window, self._window.documents
+        _add(menu, "&Open…", documents.choose_files, "Ctrl+O")
+        _add(menu, "Open a &folder…", documents.choose_folder, "Ctrl+Shift+O")
+        _add(menu, "Open with a field &mapping…", documents.choose_mapping)
+        menu.addMenu(self.recent)
+        self.recent.aboutToShow.connect(self._list_recent)
+        _add(menu, "Open t&he samples", documents.open_samples)
+        menu.addSeparator()
+        _add(menu, "A&dd logs…", documents.choose_more, "Ctrl+D")
+        _add(menu, "&Paste a call", partial(paste_call, self._session), "Ctrl+Shift+V")
+        self.follow = _add_switch(menu, "Fo&llow the logs as they grow", self._session.follow, "Ctrl+L")
+        self.cancel = _add(menu, "&Cancel what is running", window.status.cancel_button.click, "Ctrl+Shift+K")
+        menu.addSeparator()
+        _add(menu, "&Save", window.save, "Ctrl+S")
+        _add(menu, "Save the workspace &as…", documents.save_as, "Ctrl+Shift+S")
+        menu.addMenu(self.export)
+        menu.addSeparator()
+        _add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _fill_export(self) -> None:
+        from inspector.gui.qa.export import ExportMenu
+
+        self.export.addActions(ExportMenu(self._session, self._window).actions())
+
+    def _fill_go(self, menu: QMenu) -> None:
+        window, calls = self._window, self._window.calls
+        _add(menu, "&Next rejected or failed call", partial(calls.table.go_to_problem, 1), "F8")
+        _add(menu, "&Previous rejected or failed call", partial(calls.table.go_to_problem, -1), "Shift+F8")
+        _add(menu, "Next call", partial(calls.table.go_to_call, 1), "Alt+Down")
+        _add(menu, "Previous call", partial(calls.table.go_to_call, -1), "Alt+Up")
+        menu.addSeparator()
+        for text, focus, shortcut in (
+            ("&Filter", calls.focus_filter, "Ctrl+F"),
+            ("&Table", calls.focus_list, "F6"),
+            ("&Counts", calls.facets.setFocus, "Shift+F6"),
+        ):
+            _add(menu, text, partial(self._on_calls_tab, focus), shortcut)
+        menu.addSeparator()
+        for number, (name, title) in enumerate(TABS.items(), 1):
+            _add(menu, f"{title} tab", partial(window.show_tab, name), f"Ctrl+{number}")
+
+    def _fill_policy(self, menu: QMenu) -> None:
+        judging = self._window.judging
+        _add(menu, "&Choose a policy…", judging.choose_policy, "Ctrl+P")
+        _add(menu, "&New policy", judging.start_policy)
+        _add(menu, "&Draft one from the logs", judging.draft_policy)
+        self._need_policy = [
+            _add(menu, "&Use no policy", judging.use_no_policy),
+            _add(menu, "&Save the policy", judging.save_policy),
+            _add(menu, "Save the policy &as…", judging.save_policy_as),
+        ]
+        menu.addSeparator()
+        _add(menu, "Load &tool definitions…", judging.choose_definitions)
+        self._forget = _add(menu, "&Forget those definitions", judging.forget_definitions)
+        _add(menu, "Pydantic &models…", judging.choose_models)
+        _add(menu, "Conte&xt…", judging.choose_context)
+        menu.addSeparator()
+        _add(menu, "&Replay all", self._session.replay_all, "F5")
+        self._session.policy.changed.connect(self._refresh)
+
+    def _fill_view(self, menu: QMenu) -> None:
+        window, calls, settings = self._window, self._window.calls, self._session.settings
+        grouped = _add_switch(menu, "&Group identical faults", calls.group_button.setChecked, "Ctrl+G")
+        calls.group_button.toggled.connect(grouped.setChecked)
+        order = menu.addMenu("&Sort by")
+        for column in CallsModel.columns:
+            _add(
+                order,
+                "Log order" if column.key == "n" else column.key.capitalize(),
+                partial(calls.table.sort_by, column.key),
+            )
+        menu.addMenu(calls.table.columns.menu)
+        self.side_bar = _add_switch(menu, "Side &bar", calls.facets.setVisible, "Ctrl+B")
+        self.side_bar.setChecked(True)
+        _add(menu, "Import &problems", window.problems.toggle, "Ctrl+Shift+P")
+        _add(menu, "&Reset the layout", calls.reset_layout)
+        menu.addSeparator()
+        themes, modes = menu.addMenu("&Theme"), QActionGroup(self)
+        for mode in theme.MODES:
+            action = modes.addAction(_add(themes, f"&{mode.capitalize()}", partial(look.choose_mode, settings, mode)))
+            action.setCheckable(True)
+            action.setChecked(mode == theme.mode())
+        _add(menu, "&Larger text", partial(look.zoom_by, settings, 1), "Ctrl++", "Ctrl+=")
+        _add(menu, "S&maller text", partial(look.zoom_by, settings, -1), "Ctrl+-")
+        _add(menu, "&Normal text", partial(look.zoom_by, settings, 0), "Ctrl+0")
+
+    def _refresh(self) -> None:
+        session = self._session
+        self.follow.setChecked(session.work.following)
+        self.follow.setEnabled(bool(session.sources))
+        self.cancel.setEnabled(session.work.busy)
+        self._forget.setEnabled(session.setup.tools is not None)
+        for action in self._need_policy:
+            action.setEnabled(bool(session.policy.text))
+
+    def _on_calls_tab(self, focus: Callable[[], object]) -> None:
+        self._window.show_tab("calls")
+        focus()
+
+    def _list_recent(self) -> None:
+        documents = self._window.documents
+        self.recent.clear()
+        openings = documents.recent.openings()
+        for opening in openings:
+            first, more = Path(opening.paths[0]), len(opening.paths) - 1
+            text = f"{first.name}{f' and {more} more' if more else ''}  –  {cut(str(first.parent), 60)}"
+            _add(self.recent, literal(text), partial(documents.open, opening.paths, opening.options))
+        self.recent.addSeparator()
+        _add(self.recent, "Clear the list", documents.recent.clear).setEnabled(bool(openings))
+
+    def _list_shortcuts(self) -> None:
+        ShortcutsDialog(self.by_title, self._window).show()
+
+    def _tell_about(self) -> None:
+        purpose = "Replays a model's tool calls through a validation pipeline. No recorded call is ever run."
+        QMessageBox.about(self._window, "About", f"Tool-Call Inspector {version('toolcall-inspector')}\n\n{purpose}")
