@@ -1,6 +1,5 @@
 """Add a rule to a policy's text, leaving every other character as it was."""
 
-import json
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple

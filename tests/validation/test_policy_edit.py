@@ -25,7 +25,7 @@ POLICIES = {
     "block text last": "tools:\n  send:\n    description: |\n      one\n      two\n\n  read: {}\n",
     "another argument": "tools:\n  send:\n    arguments:\n      /file: {path: {root: /data}}  # é 😀\n",
     "another rule in braces": "tools:\n  send:\n    arguments:\n      /to/*: {schema: {maxLength: 9},}  # short\n",
-    "another rule in a block": "tools:\n  send:\n    arguments:\n      '/to/*':\n        schema:\n          maxLength: 9\n",
+    "rule in a block": "tools:\n  send:\n    arguments:\n      '/to/*':\n        schema:\n          maxLength: 9\n",
     "blank in braces": "tools: {send: , read: {}}\n",
     "alias last": "context: &c {a: 1}\ntools:\n  send:\n    schema: *c\nversion: 1\n",
     "windows newlines": "version: 1\r\ntools:\r\n  read: {}  # files\r\n",

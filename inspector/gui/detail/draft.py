@@ -1,0 +1,144 @@
+"""The selected call as the user has edited it, and what the pipeline says of it."""
+
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from inspector.errors import InspectorError
+from inspector.gui.session import Session
+from inspector.records import Call, Finding, Judged, Outcome
+from inspector.workspace.results import Edit
+
+LARGE = 30_000  # longer arguments are judged in a thread
+_STORE_MS = 300
+
+
+class Draft(QObject):
+    """`recorded` is never changed. `current` is the call with its edits, judged by the policy in force now."""
+
+    opened = Signal()  # another call, or none
+    changed = Signal()  # the call or its outcome
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.recorded: Judged | None = None
+        self.current = Judged(0, Call("", None), Outcome("unchecked"))
+        self.waiting = False  # the outcome is still that of the text before
+        self._unstored: dict[int, Edit | None] = {}  # by call; None discards its edit
+        self._storing = QTimer(self, singleShot=True, interval=_STORE_MS)
+        self._storing.timeout.connect(self._store_when_free)
+        session.workspace_closing.connect(self.flush)
+        session.selection_changed.connect(self.follow_selection)
+        session.calls_changed.connect(self.follow_selection)
+        session.setup_changed.connect(self.rerun)
+        self.follow_selection()
+
+    @classmethod
+    def of(cls, session: Session) -> "Draft":
+        """The session's one draft, which the Calls and Policy tabs share."""
+        return session.findChild(cls) or cls(session)
+
+    @property
+    def call(self) -> Call:
+        return self.current.call
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.current.outcome
+
+    @property
+    def edited(self) -> bool:
+        return self.recorded is not None and _editable(self.call) != _editable(self.recorded.call)
+
+    def follow_selection(self) -> None:
+        judged = self.session.judged
+        if judged and self.recorded and judged.n == self.recorded.n:
+            if judged != self.recorded:  # replayed, or its result has arrived
+                self.recorded = judged
+                self.current = replace(self.current, call=_with(judged.call, _editable(self.call)))
+                self.rerun()
+            return
+        self.recorded = judged
+        if judged:
+            edit = self._unstored[judged.n] if judged.n in self._unstored else self.session.workspace.edit(judged.n)
+            self.current = replace(judged, call=_with(judged.call, edit)) if edit else judged
+            self._judge()
+            self.waiting = self.waiting and edit is not None  # the stored outcome will do meanwhile
+        self.opened.emit()
+
+    def change(self, **fields: Any) -> None:
+        """Set any of `tool`, `arguments` and `context`."""
+        call = replace(self.call, **fields)
+        if self.recorded and _editable(call) != _editable(self.call):
+            self.current = replace(self.current, call=call)
+            self._unstored[self.current.n] = _editable(call) if self.edited else None
+            self._storing.start()
+            self.rerun()
+
+    def reset(self) -> None:
+        if self.recorded:
+            recorded = self.recorded.call
+            self.change(tool=recorded.tool, arguments=recorded.arguments, context=recorded.context)
+
+    def try_fix(self, finding: Finding | None) -> None:
+        if finding and finding.fix and not self.waiting:
+            self.change(tool=finding.fix.tool, arguments=finding.fix.arguments)
+            self.session.notify("The fix is in the editor. Reset brings the recorded call back.")
+
+    def rerun(self) -> None:
+        if self.recorded:
+            self._judge()
+            self.changed.emit()
+
+    def flush(self) -> None:
+        """Store every edit now."""
+        unstored, self._unstored = self._unstored, {}
+        for n, edit in unstored.items():
+            try:
+                if edit:
+                    self.session.workspace.save_edit(n, edit)
+                else:
+                    self.session.workspace.discard_edit(n)
+            except InspectorError as error:
+                self.session.report(f"The edit of call {n} was not kept: {error}")
+            else:
+                self.session.edits_changed.emit(n)
+
+    def _judge(self) -> None:
+        assert self.recorded is not None
+        judge, call, recorded = self.session.judge, self.call, self.recorded
+        # The retry mark depends on the calls before this one, which an edit does not change.
+        last_try = call.tool == recorded.call.tool and any(
+            finding.rule == "retry.exhausted" for finding in recorded.outcome.violations
+        )
+
+        def run() -> Outcome:
+            outcome = judge.judge(call)
+            return judge.exhausted(call, outcome) if last_try and outcome.verdict == "rejected" else outcome
+
+        def arrive(outcome: Outcome) -> None:
+            if self.recorded and self.call is call:
+                self.current, self.waiting = replace(self.current, outcome=outcome), False
+                self.changed.emit()
+
+        self.waiting = len(call.arguments or "") > LARGE
+        if self.waiting:
+            self.session.query("detail.judge", lambda _workspace: run(), arrive)
+        else:
+            self.current = replace(self.current, outcome=run())
+
+    def _store_when_free(self) -> None:
+        if self.session.work.writing:  # waiting for its lock would stall the window
+            self._storing.start()
+        else:
+            self.flush()
+
+
+def _editable(call: Call) -> Edit:
+    return Edit(call.tool, call.arguments, call.context)
+
+
+def _with(call: Call, edit: Edit) -> Call:
+    return replace(call, tool=edit.tool, arguments=edit.arguments, context=edit.context)

@@ -1,0 +1,61 @@
+"""The selected call beside the policy, judged again at every change."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.gui import theme
+from inspector.gui.detail.arguments import ArgumentsCard
+from inspector.gui.detail.draft import Draft
+from inspector.gui.detail.findings import FindingsCard
+from inspector.gui.detail.header import Header
+from inspector.gui.detail.rule_menu import RuleMenu
+from inspector.gui.detail.stack import Claim, Stack
+from inspector.gui.session import Session
+from inspector.gui.widgets import column, menu_button
+
+
+class CallPreview(QWidget):
+    """It does nothing while hidden, so that it costs the Calls tab no time."""
+
+    def __init__(self, session: Session, below: QWidget) -> None:
+        super().__init__()
+        self._draft = Draft.of(session)
+        self.header = Header(self._draft)
+        self.arguments = ArgumentsCard(self._draft)
+        self.rule_menu = RuleMenu(self._draft, self.arguments)
+        self.arguments.header.addWidget(menu_button("Add a rule", self.rule_menu, "small", self.rule_menu.title()))
+        self.findings = FindingsCard(self._draft, offers_schema=False)
+        self.stack = Stack((self.arguments, self.findings, below), self._claims)
+        layout = column(self.header)
+        layout.addWidget(self.stack, 1)
+        self.setLayout(layout)
+        self.findings.selected.connect(self.arguments.select)
+        self.findings.selected.connect(self.header.select)
+        self._draft.opened.connect(self._open)
+        self._draft.changed.connect(self._refresh)
+        theme.on_change(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._open()
+
+    def _open(self) -> None:
+        for part in (self.header, self.arguments, self.findings):
+            part.setVisible(self._draft.recorded is not None)
+        if self.isVisible() and self._draft.recorded:
+            self.arguments.open()
+            self._refresh()
+            self.arguments.show_culprit()
+
+    def _refresh(self) -> None:
+        if self.isVisible() and self._draft.recorded:
+            self.header.refresh()
+            self.arguments.refresh()
+            self.findings.refresh({})
+            self.stack.fit()
+
+    def _claims(self, width: int) -> list[Claim]:
+        return [
+            Claim(self.arguments.height_for(width), 1.0),
+            Claim(self.findings.height_for(width), 1.0),
+            Claim(theme.px(240), 1.2),
+        ]
