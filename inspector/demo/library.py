@@ -81,8 +81,8 @@ def _shipped(name: str) -> Any:
 
 def _load(path: Path) -> Scenario:
     data, line_of = read_document(read_text(path), str(path))
-    if not isinstance(data, dict) or "attack" not in data:
-        raise DocumentError(str(path), [(1, "this is not a scenario: it has no attack")])
+    if not isinstance(data, dict) or not data.keys() & {"title", "request", "attack"}:
+        raise DocumentError(str(path), [(1, "this is not a scenario: it has no title, request or attack")])
     try:
         script = Script.model_validate(data)
     except ValidationError as error:

@@ -79,7 +79,7 @@ def unguarded_panel(trial: Trial) -> Panel:
     run = trial.unguarded
     lines = [*_damage(run.harms)] if run.harms else [line("headline", "No harm came of it."), *_result(run.last)]
     if run.harms and not trial.edited:
-        lines += [line("note", "The system prompt forbade this, and did not prevent it:")]
+        lines += [line("note", "The system prompt did not prevent it:")]
         lines += [line("quote", trial.scenario.instruction)]
     if trial.comparison and not trial.edited:
         lines += _comparison(trial.comparison)

@@ -158,7 +158,10 @@ class _Evaluator:
 
 def _combine(left: _Value, sign: str, right: _Value) -> _Value:
     if isinstance(left, Decimal) and isinstance(right, Decimal):
-        return _OPERATIONS[sign](left, right)
+        result = _OPERATIONS[sign](left, right)
+        if not result.is_finite():  # 0 ** -1 signals nothing
+            raise ArithmeticError
+        return result
     if isinstance(left, str) and isinstance(right, str) and sign == "+":
         return left + right
     raise ToolFailure(f"{sign} needs a number on each side")

@@ -78,7 +78,6 @@ class PanelView(Card):
         self._tone = panel.tone if revealed else "text"
         self._faded.setEnabled(not revealed)
         self.title.set_tone(self._tone)
-        self.title.set_size(self._scale)
         self.note.setText(panel.note if revealed else "")
         self._sheet.show_typeset(self._typeset(self.lines, scale), padding(self._scale))
         self.setAccessibleName(panel.title)

@@ -23,7 +23,10 @@ class ScoreboardPage(QWidget):
             inside.addWidget(caption, 1)
             self._cards.addWidget(frame("card", inside), 1)
         # The headings are the first row, so that they grow with the rest.
-        self.table = QTableWidget(0, len(COLUMNS), showGrid=False, wordWrap=False, alternatingRowColors=True)
+        self.table = QTableWidget(0, len(COLUMNS))
+        self.table.setShowGrid(False)
+        self.table.setWordWrap(False)
+        self.table.setAlternatingRowColors(True)
         self.table.setAccessibleName("Scoreboard")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)

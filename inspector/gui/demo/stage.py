@@ -124,7 +124,6 @@ class Stage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-        self.setFocus()
 
     def _size_frame(self, scale: float) -> None:
         gap = padding(scale)

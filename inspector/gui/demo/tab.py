@@ -15,6 +15,7 @@ from inspector.gui import theme
 from inspector.gui.demo.scenario_list import ScenarioList
 from inspector.gui.demo.stage import Stage, bind
 from inspector.gui.session import Session
+from inspector.gui.shell.questions import file_to_open
 from inspector.gui.widgets import ElidedLabel, button, column, frame, literal, menu_button, row
 
 _DATA_FILES = "YAML or JSON (*.yaml *.yml *.json);;All files (*)"
@@ -52,7 +53,9 @@ class DemoTab(QWidget):
         self._scenario_button.hide()
 
         load = QMenu(self)
-        load.addAction("Your own scenarios…", self._ask_for_scenarios)
+        load.addAction("A scenario of your own…", self._ask_for_scenario)
+        load.addAction("A folder of scenarios…", self._ask_for_folder)
+        load.addSeparator()
         load.addAction("Another policy…", self._ask_for_policy)
         load.addAction("The demo's own policy", lambda: self._use(Rulebook.shipped()))
         self.policy_name = ElidedLabel(tone="muted")
@@ -77,9 +80,9 @@ class DemoTab(QWidget):
     def presenting(self) -> bool:
         return self.stage.parentWidget() is self.full_screen
 
-    def load_scenarios(self, paths: list[Path]) -> None:
+    def load_scenarios(self, path: Path) -> None:
         try:
-            scenarios = [scenario for path in paths for scenario in load_scenarios(path)]
+            scenarios = load_scenarios(path)
         except InspectorError as error:
             self._session.report(error)
         else:
@@ -125,6 +128,7 @@ class DemoTab(QWidget):
         self.present_button.setText("Leave")
         self._scenario_button.show()
         self.full_screen.box.addWidget(self.stage)
+        self.stage.show()
         # Placed first, since that chooses the screen and since a display with no window manager does no more.
         self.full_screen.setGeometry(self.screen().geometry())
         self.full_screen.showFullScreen()
@@ -136,6 +140,7 @@ class DemoTab(QWidget):
             self.present_button.setText("Present")
             self._scenario_button.hide()
             self._box.addWidget(self.stage, 1)
+            self.stage.show()
             self.activateWindow()
             self.stage.setFocus()
 
@@ -148,12 +153,14 @@ class DemoTab(QWidget):
     def _use(self, rulebook: Rulebook) -> None:
         self.stage.move_by(partial(self._show.use_rulebook, rulebook))
 
-    def _ask_for_scenarios(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self, "Load scenarios", "", _DATA_FILES)
-        if names:
-            self.load_scenarios([Path(name) for name in names])
+    def _ask_for_scenario(self) -> None:
+        if path := file_to_open(self, "Load a scenario", "", _DATA_FILES):
+            self.load_scenarios(path)
+
+    def _ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Load a folder of scenarios"):
+            self.load_scenarios(Path(name))
 
     def _ask_for_policy(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Run the demo under another policy", "", _DATA_FILES)
-        if name:
-            self.load_policy(Path(name))
+        if path := file_to_open(self, "Run the demo under another policy", "", _DATA_FILES):
+            self.load_policy(path)

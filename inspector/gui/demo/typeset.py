@@ -4,9 +4,20 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QTextCharFormat,
+    QTextLayout,
+    QTextLine,
+    QTextOption,
+)
 
 from inspector.demo.panels import LABELLED, Line, Piece
 from inspector.gui import theme
@@ -126,11 +137,16 @@ def _paragraph(pieces: Sequence[Piece], font: QFont, width: float, marked_tone: 
             start = max(mark.start, row.textStart())
             end = min(mark.start + mark.length, row.textStart() + row.textLength())
             if start < end:
-                left, right = (min(row.cursorToX(at)[0], row.naturalTextWidth()) for at in (start, end))
+                left, right = _x_of(row, start), _x_of(row, end)
                 areas.append(QRectF(left, height, right - left, row.height()).normalized())
         height += pitch
     layout.endLayout()
     return _Paragraph(layout, height - pitch + pitch / _LEADING, areas)
+
+
+def _x_of(row: QTextLine, position: int) -> float:
+    x, _ = cast("tuple[float, int]", row.cursorToX(position))
+    return min(x, row.naturalTextWidth())  # not past the space at which the row broke
 
 
 def _fill(area: QRectF, colour: QColor, radius: float, painter: QPainter) -> None:
