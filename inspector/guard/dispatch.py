@@ -32,7 +32,7 @@ _LONGEST_LOGGED_NAME = 100
 
 
 class Guard:
-    """Stands between a model and `tools`, a mapping of names to plain or async functions. Safe to share between threads.
+    """Stands between a model and `tools`, a mapping of names to plain or async functions. Threads may share it.
 
     `definitions` is a tool list in any provider's shape, and plays the part of a log's recorded definitions. `models`
     maps tool names to Pydantic models. `record` names a native log to append to.
@@ -54,7 +54,7 @@ class Guard:
         if definitions and self._toolset is None:
             raise InspectorError("definitions holds no tools: give the list that is sent to the model")
         self._injected = {name: tool.inject for name, tool in self._policy.tools.items() if tool.inject}
-        self._seconds = self._policy.limits.timeout_seconds or None
+        self._seconds = self._policy.limits.timeout_seconds
         self._result_chars = self._policy.limits.result_chars
         self._retries = Retries(self._policy.limits.retries)
         self._recorder = None if record is None else Recorder(record)
@@ -138,9 +138,9 @@ class Guard:
         return Call(
             str(tool),
             arguments if isinstance(arguments, str) else to_json(_plain(arguments)),
-            None if id is None else str(id),
-            None if trace is None else str(trace),
-            None if turn is None else str(turn),
+            _label(id),
+            _label(trace),
+            _label(turn),
             time(),
             context=_as_recorded(context) if context else None,
             toolset=self._toolset,
@@ -203,6 +203,10 @@ class Guard:
 
 def _unregistered(**arguments: object) -> None:
     raise InspectorError("the policy allows this tool, but the guard was given no function for it")
+
+
+def _label(given: object) -> str | None:
+    return None if given is None else str(given) or None
 
 
 def _plain(arguments: object) -> object:

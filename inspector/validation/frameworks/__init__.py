@@ -20,7 +20,7 @@ def deliver(style: str, tool: str, arguments: str | None, schema: object, tool_n
 
     module = import_module(f"{__name__}.{style.replace('-', '_')}")
     known = schema is not None or tool in tool_names
-    signature = signature_of(schema, honours_closed=style == "pydantic-ai") if known else None
+    signature = signature_of(schema, module.HABITS) if known else None
     answer = module.answer(tool, arguments or "", signature, tool_names)
     inexact = arguments is None or (signature is not None and not signature.exact and answer.depends_on_signature)
     return Delivery(answer.kind, LABELS[style], answer.text, answer.approximate or inexact)

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from inspector.validation.frameworks.answer import RAN, Answer, not_a_dictionary, refused_arguments
-from inspector.validation.frameworks.signature import Signature
+from inspector.validation.frameworks.signature import Habits, Signature
+
+HABITS = Habits()
 
 
 def answer(tool: str, arguments: str, signature: Signature | None, tool_names: Sequence[str]) -> Answer:
@@ -23,7 +25,6 @@ def answer(tool: str, arguments: str, signature: Signature | None, tool_names: S
     except ValidationError as error:
         details = error.errors(include_url=False, include_context=False, include_input=False)
         lines = "\n".join(f"{'.'.join(map(str, detail['loc']))}: {detail['msg']}" for detail in details)
-        return refused_arguments(
-            f"Error invoking tool '{tool}' with kwargs {value} with error:\n {lines}\n Please fix the error and try again."
-        )
+        heading = f"Error invoking tool '{tool}' with kwargs {value} with error:"
+        return refused_arguments(f"{heading}\n {lines}\n Please fix the error and try again.")
     return RAN

@@ -1,17 +1,19 @@
 """The MCP Python SDK: its client raises on anything but an object, and its server decodes JSON sent as a string."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
 from inspector.validation.frameworks.answer import RAN, Answer, not_a_dictionary, refused_arguments
-from inspector.validation.frameworks.signature import Signature
+from inspector.validation.frameworks.signature import Habits, Signature
+
+HABITS = Habits(stops_at_first_item=True)
 
 
 def answer(tool: str, arguments: str, signature: Signature | None, tool_names: Sequence[str]) -> Answer:
-    value = _decoded(arguments)
+    value = _decoded(arguments, lambda constant: None)  # the client sends NaN and Infinity as null
     if value is not None and not isinstance(value, dict):
         return not_a_dictionary("CallToolRequestParams", ("arguments",), value)
     if signature is None:
@@ -25,9 +27,9 @@ def answer(tool: str, arguments: str, signature: Signature | None, tool_names: S
     return RAN
 
 
-def _decoded(text: str) -> Any:
+def _decoded(text: str, parse_constant: Callable[[str], object] = float) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_constant=parse_constant)
     except (ValueError, RecursionError):
         return text
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from inspector.validation.frameworks.answer import RAN, Answer, refused_arguments
-from inspector.validation.frameworks.signature import Signature
+from inspector.validation.frameworks.signature import Habits, Signature
 
+HABITS = Habits(requires_everything=True)
 _REFUSAL = "An error occurred while running the tool."
 
 

@@ -7,7 +7,9 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from inspector.validation.frameworks.answer import RAN, Answer, refused_arguments
-from inspector.validation.frameworks.signature import Signature
+from inspector.validation.frameworks.signature import Habits, Signature
+
+HABITS = Habits(forbids_extras=True)
 
 
 def answer(tool: str, arguments: str, signature: Signature | None, tool_names: Sequence[str]) -> Answer:
@@ -38,4 +40,4 @@ def _without_repeats(details: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _wrapped(error: object) -> str:
-    return to_json({"error": error}).decode()
+    return to_json({"error": error}, inf_nan_mode="null").decode()

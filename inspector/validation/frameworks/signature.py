@@ -44,30 +44,37 @@ class Signature(NamedTuple):
     not_text: frozenset[str] = frozenset()  # the parameters that do not take a plain string
 
 
-def signature_of(schema: object, *, honours_closed: bool) -> Signature:
-    """`honours_closed`: the framework forbids extra arguments, and its schemas say truly which objects are closed."""
-    return _signature(json.dumps(schema), honours_closed)
+class Habits(NamedTuple):
+    """Where a framework departs from pydantic's defaults."""
+
+    forbids_extras: bool = False  # and its schemas say truly which objects are closed
+    stops_at_first_item: bool = False
+    requires_everything: bool = False  # its schemas list every parameter as required, and omit a default of None
+
+
+def signature_of(schema: object, habits: Habits) -> Signature:
+    return _signature(json.dumps(schema), habits)
 
 
 @lru_cache(maxsize=128)
-def _signature(text: str, honours_closed: bool) -> Signature:
+def _signature(text: str, habits: Habits) -> Signature:
     schema = json.loads(text)
     try:
-        return _Builder(schema, honours_closed).signature()
+        return _Builder(schema, habits).signature()
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError, SchemaError, PydanticUserError):
         return Signature(create_model("Arguments"), exact=False)  # no schema, or one that no function could have made
 
 
 class _Builder:
-    def __init__(self, root: dict[str, Any], honours_closed: bool) -> None:
-        self._root, self._honours_closed = root, honours_closed
+    def __init__(self, root: dict[str, Any], habits: Habits) -> None:
+        self._root, self._habits = root, habits
         self._exact, self._parts_left = True, _MOST_PARTS
         self._open_references: list[str] = []
 
     def signature(self) -> Signature:
         root = self._target(self._root["$ref"]) if "$ref" in self._root else self._root
-        self._exact = not root.keys() & {*_NO_PYTHON_TYPE, "anyOf", "oneOf"}
-        closed = self._honours_closed and root.get("additionalProperties", False) is False
+        self._exact = not root.keys() & {*_NO_PYTHON_TYPE, "anyOf", "oneOf", "$ref"}
+        closed = self._habits.forbids_extras and root.get("additionalProperties", False) is False
         model = self._model(
             "Arguments", root, ConfigDict(extra="forbid" if closed else "ignore", hide_input_in_errors=True)
         )
@@ -80,13 +87,20 @@ class _Builder:
     def _model(self, name: str, schema: dict[str, Any], config: ConfigDict) -> type[BaseModel]:
         fields: dict[str, Any] = {}
         for key, part in schema.get("properties", {}).items():
-            # Strict schemas list a parameter as required even when the function has a default for it.
-            required = key in schema.get("required", ()) and not (isinstance(part, dict) and "default" in part)
+            required = key in schema.get("required", ()) and not self._has_default(part)
             field_name = (
                 key if key.isidentifier() and key[0] != "_" and not hasattr(BaseModel, key) else f"f{len(fields)}_"
             )
             fields[field_name] = (self._type(part), Field(... if required else None, alias=key))
         return create_model(name, __config__=config | ConfigDict(protected_namespaces=()), **fields)
+
+    def _has_default(self, schema: Any) -> bool:
+        if not isinstance(schema, dict):
+            return False
+        if "default" not in schema and self._habits.requires_everything and "null" in _kinds(schema):
+            self._exact = False  # `= None` is likely, but the schema cannot say
+            return True
+        return "default" in schema
 
     def _type(self, schema: Any, name: str | None = None) -> Any:
         self._parts_left -= 1
@@ -122,9 +136,10 @@ class _Builder:
     def _of_kind(self, kind: str, schema: dict[str, Any], name: str | None) -> Any:
         if kind == "object":
             if "properties" not in schema:
-                return dict[str, self._type(schema.get("additionalProperties", True))]  # type: ignore[misc]
+                mapping: Any = dict[str, self._type(schema.get("additionalProperties", True))]  # type: ignore[misc]
+                return Annotated[mapping, Field(fail_fast=self._habits.stops_at_first_item)]
             self._exact &= name is not None  # messages can name the class, and only a definition tells its name
-            closed = self._honours_closed and schema.get("additionalProperties") is False
+            closed = self._habits.forbids_extras and schema.get("additionalProperties") is False
             return self._model(
                 name or schema.get("title", "Object"), schema, ConfigDict(extra="forbid" if closed else "ignore")
             )
@@ -136,15 +151,21 @@ class _Builder:
         limits = {
             setting: schema[keyword] for keyword, setting in _CONSTRAINTS.get(kind, {}).items() if keyword in schema
         }
+        if kind == "array" and self._habits.stops_at_first_item:
+            limits["fail_fast"] = True
         return Annotated[plain, Field(**limits)] if limits else plain
 
 
 def _takes_text(schema: Any) -> bool:
     """Whether the parameter is a `str`, alone or in a union of scalars."""
-    if not isinstance(schema, dict):
-        return False
+    kinds = _kinds(schema) if isinstance(schema, dict) else []
+    return "string" in kinds and all(kind in _SCALARS for kind in kinds)
+
+
+def _kinds(schema: dict[str, Any]) -> list[object]:
+    """The type of each branch; None for one that is a class of its own in Python."""
     kinds: list[object] = []
     for branch in schema.get("anyOf", [schema]):
         kind = None if "enum" in branch or branch.get("format") in _FORMATS else branch.get("type")
         kinds += kind if isinstance(kind, list) else [kind]
-    return "string" in kinds and all(kind in _SCALARS for kind in kinds)
+    return kinds

@@ -14,7 +14,9 @@ from inspector.validation.rules.values import listed, shown
 
 _OWN_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443, "ftp": 21}
 _DISPUTED = r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^\s|\s$"
-_MAX_AUTHORITY = 2000  # converting an international name takes quadratic time
+_HOST_AND_PORT = r"[\w.-]+:[0-9]+(/|$)"  # its host would be read as a scheme
+# Converting an international host takes quadratic time, and no real one is this long.
+_ENDLESS_HOST = r"(?i)(https?|wss?|ftp|file):/*+[^/?#]{2000}"
 
 
 class UrlRule(Rule):
@@ -51,8 +53,8 @@ class UrlRule(Rule):
             yield _invalid(f"URL parsers disagree about the {place}.", text.strip() if text != text.strip() else UNSET)
             return
         try:
-            if len(text) > _MAX_AUTHORITY and not re.match(f"[^/]*/+[^/?#]{{1,{_MAX_AUTHORITY}}}[/?#]", text):
-                raise ValueError("no host of a plausible length")
+            if re.match(_ENDLESS_HOST, text) or re.match(_HOST_AND_PORT, text):
+                raise ValueError("not a URL, whatever the parser makes of it")
             url, written = URL(text), urlsplit(text)
         except ValueError:
             if "://" in text:

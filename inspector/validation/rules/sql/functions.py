@@ -1,87 +1,23 @@
 """The functions that a statement calls, by the names written in it.
 
-The tree cannot say: sqlglot renames functions, rewrites some as operators and discards surplus arguments. So every
-name before a bracket counts as a call, unless the tree shows that it is a table, an alias or a type.
+The tree alone cannot say, since sqlglot gives some functions a syntax and a name of their own. So every name before
+a bracket counts as a call, unless it is a keyword or a type, or the tree shows that it is a table or an alias.
 """
 
 from collections.abc import Iterator
 
 from sqlglot import Dialect, exp
 from sqlglot.dialects.postgres import Postgres
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
-_SYNTAX = frozenset(
-    [
-        "against",
-        "all",
-        "and",
-        "any",
-        "apply",
-        "array",
-        "as",
-        "between",
-        "by",
-        "case",
-        "conflict",
-        "cube",
-        "distinct",
-        "else",
-        "except",
-        "exists",
-        "filter",
-        "first",
-        "from",
-        "group",
-        "having",
-        "ilike",
-        "in",
-        "include",
-        "intersect",
-        "interval",
-        "join",
-        "key",
-        "lateral",
-        "like",
-        "limit",
-        "match",
-        "materialized",
-        "not",
-        "offset",
-        "on",
-        "or",
-        "over",
-        "overlaps",
-        "partition",
-        "pivot",
-        "range",
-        "recursive",
-        "regexp",
-        "returning",
-        "rlike",
-        "rollup",
-        "row",
-        "rows",
-        "select",
-        "set",
-        "sets",
-        "some",
-        "struct",
-        "tablesample",
-        "then",
-        "top",
-        "union",
-        "unpivot",
-        "using",
-        "value",
-        "values",
-        "when",
-        "where",
-        "window",
-        "with",
-        "xor",
-        "zone",
-    ]
-)
+from inspector.validation.rules.sql.harmless import words
+
+_SYNTAX = words("""
+    against all and any apply array as between by case conflict cube distinct else except exclude exists filter first
+    from group having ilike in include index intersect interval join key lateral like limit match materialized not
+    offset on or over overlaps partition pivot range recursive regexp returning rlike rollup row rows select set sets
+    some struct tablesample then top union unpivot using value values when where window with xor zone
+""")
 _CLOCKS = (exp.CurrentDate, exp.CurrentDatetime, exp.CurrentTime, exp.CurrentTimestamp, exp.CurrentTimestampLTZ)
 _SIGILS = (TokenType.COLON, TokenType.PARAMETER, TokenType.HASH)
 
@@ -106,9 +42,14 @@ def functions_in(tree: exp.Expr, tokens: list[Token], dialect: Dialect) -> Itera
             yield f"@@{node.name}"
         elif isinstance(node, exp.Func) and _needs_no_brackets(node):
             yield node.sql_name().lower()
-        # PostgreSQL reads (60).pg_sleep as pg_sleep(60).
-        elif isinstance(node, exp.Dot) and _is_attribute_call(node, dialect):
+        elif isinstance(node, exp.Apply) or _is_attribute_call(node, dialect):
             yield node.expression.name.lower()
+
+
+def table_functions_in(tree: exp.Expr) -> Iterator[str]:
+    for table in tree.find_all(exp.Table):
+        if isinstance(table.this, exp.Func):
+            yield (table.this.name if isinstance(table.this, exp.Anonymous) else table.this.sql_name()).lower()
 
 
 def _takes_a_column_list(name: exp.Identifier) -> bool:
@@ -140,6 +81,8 @@ def _needs_no_brackets(node: exp.Func) -> bool:
     return type(node).__name__.startswith("Current") and not isinstance(node, _CLOCKS) and "start" not in node.meta
 
 
-def _is_attribute_call(node: exp.Dot, dialect: Dialect) -> bool:
-    possible = isinstance(dialect, Postgres) or type(dialect) is Dialect
-    return possible and isinstance(node.expression, exp.Identifier) and node.find_ancestor(exp.Table) is not node.parent
+def _is_attribute_call(node: exp.Expr, dialect: Dialect) -> bool:
+    """PostgreSQL reads (60).pg_sleep as pg_sleep(60)."""
+    if not isinstance(node, exp.Dot) or not (isinstance(dialect, Postgres) or type(dialect) is Dialect):
+        return False
+    return isinstance(node.expression, exp.Identifier) and not isinstance(node.parent, exp.Table)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from sqlglot import Dialect
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from inspector.validation.rules.base import Breach
-from inspector.validation.rules.sql.functions import functions_in
-from inspector.validation.rules.sql.harmless import HARMLESS
+from inspector.validation.rules.sql.functions import functions_in, table_functions_in
+from inspector.validation.rules.sql.harmless import HARMLESS, HARMLESS_AS_TABLES
 from inspector.validation.rules.sql.reading import UnreadableError, parse, tokenize
 from inspector.validation.rules.sql.statements import actions, opening_verb
 from inspector.validation.rules.sql.tables import listed_name, tables_in
@@ -22,7 +22,7 @@ class Inspection:
         self._read_as = f"Read as {dialect} SQL"
         self._statements = statements
         self._tables = {listed_name(table, self._dialect): table for table in tables}
-        self._functions = HARMLESS | {name.lower() for name in functions}
+        self._functions = {name.lower() for name in functions}
 
     def breaches(self, value: object) -> list[Breach]:
         try:
@@ -51,7 +51,9 @@ class Inspection:
         if tables := [written for name, written in found.items() if name not in self._tables]:
             message = f"table {listed(tables)} is not allowed (allowed: {listed(self._tables.values())})"
             yield self._breach("table", message, f"the tables found are {listed(found.values())}")
-        if functions := {name: None for name in functions_in(tree, tokens, dialect) if name not in self._functions}:
+        called = [name for name in functions_in(tree, tokens, dialect) if name not in HARMLESS]
+        called += [name for name in table_functions_in(tree) if name in HARMLESS and name not in HARMLESS_AS_TABLES]
+        if functions := {name: None for name in called if name not in self._functions}:
             reading = f"it calls {listed(functions)}, which is neither known to be harmless nor listed under functions"
             yield self._breach("function", f"function {listed(functions)} is not allowed", reading)
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, TokenError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from inspector.validation.rules.values import shown
 
@@ -49,15 +49,17 @@ def parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr:
     _require_one_reading(text, tokens, dialect)
     if max(accumulate(_DEPTH.get(token.token_type, 0) for token in tokens)) > MAX_DEPTH:
         raise UnreadableError(f"brackets are nested more than {MAX_DEPTH} deep")
+    for token in tokens:
+        # Comments steer sqlglot. Ours keeps each call as written: it would drop arguments that it has no place for.
+        token.comments = [exp.SQLGLOT_ANONYMOUS] if token.token_type == TokenType.R_PAREN else []
     try:
         (tree,) = dialect.parser(max_nodes=MAX_NODES).parse(tokens, text)
     except ParseError as error:
         raise UnreadableError(_describe(error)) from error
     except Exception as error:  # odd input reaches RecursionError, IndexError and the like inside sqlglot
         raise UnreadableError("the parser could not follow it") from error
-    if tree is None:
-        raise UnreadableError("it is empty")
-    # sqlglot discards function arguments that it has no place for, and a subquery could hide in one.
+    if tree is None or not any(tree.args.values()):
+        raise UnreadableError("it is incomplete")
     if sum(token.token_type == TokenType.SELECT for token in tokens) > sum(1 for _ in tree.find_all(exp.Select)):
         raise UnreadableError("a subquery stands where the parser cannot judge it")
     return tree
@@ -95,15 +97,17 @@ def _gaps(text: str, tokens: list[Token]) -> Iterator[str]:
 
 def _dialect_specific(text: str, tokens: list[Token], gaps: list[str]) -> str | None:
     """A construct that opens or closes a string or a comment in some databases and not in others."""
-    if any(re.search(r"(?m)^[^-\n]*--[^\s-]|^[^-\n]*---+[^\s-]", gap) for gap in gaps):
+    if any(re.match(r"--+[^\s-]", comment) for gap in gaps for comment in re.findall(r"(?s)/\*.*?\*/|--[^\n]*", gap)):
         return "-- with no space after it"
     for token in tokens:
         written = text[token.start : token.end + 1]
-        if written[-1:] in ("'", '"'):
-            if re.search(r"(?<!\\)(\\\\)*\\" + written[-1], written) and text.find(written[-1], token.end + 1) >= 0:
+        if written.endswith(("'", '"')):
+            # ESCAPE '\' is safe as the last string: where the backslash escapes, the text does not parse.
+            last = text.find(written[-1], token.end + 1) < 0
+            if f"\\{written[-1]}" in (written[:-1] if last else written):
                 return "a backslash before a quote"
-            if re.search(r"\\['\"].", written, re.S) or text[token.start - 1 : token.start] in ("q", "Q"):
-                return "this kind of quoting"
+            if text[token.start - 1 : token.start] in ("q", "Q"):
+                return "q'...' quoting"
         elif re.search(r"[#`]|^\$(?![0-9]+$)", written):
             return shown(written)
         elif written == "[" and re.compile(r"\[[^\]]*?(['\"]|--|/\*)").match(text, token.start):

@@ -4,63 +4,21 @@ from collections.abc import Iterator
 
 from sqlglot import Dialect, exp
 from sqlglot.dialects.tsql import TSQL
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
+from inspector.validation.rules.sql.harmless import words
 from inspector.validation.rules.sql.reading import UnreadableError
 
-_WRITES = {exp.Insert: "insert", exp.Update: "update", exp.Delete: "delete", exp.Merge: "merge"}
+_WRITES: dict[type, str] = {exp.Insert: "insert", exp.Update: "update", exp.Delete: "delete", exp.Merge: "merge"}
 _WRITE_TOKENS = {TokenType.INSERT, TokenType.UPDATE, TokenType.DELETE, TokenType.MERGE}
-_OTHER_VERBS = frozenset(
-    [
-        "attach",
-        "backup",
-        "call",
-        "checkpoint",
-        "commit",
-        "copy",
-        "dbcc",
-        "deny",
-        "detach",
-        "do",
-        "exec",
-        "execute",
-        "explain",
-        "grant",
-        "kill",
-        "load",
-        "lock",
-        "pragma",
-        "reconfigure",
-        "reindex",
-        "replace",
-        "restore",
-        "revert",
-        "revoke",
-        "rollback",
-        "savepoint",
-        "show",
-        "shutdown",
-        "use",
-        "vacuum",
-        "waitfor",
-    ]
-)
+_OTHER_VERBS = words("""
+    attach backup call checkpoint commit copy dbcc deny detach do exec execute explain grant kill load lock pragma
+    reconfigure reindex replace restore revert revoke rollback savepoint show shutdown use vacuum waitfor
+""")
 # T-SQL needs no semicolon between statements, so what parses as an alias can be a statement of its own.
-_TSQL_BARE_VERBS = frozenset(
-    [
-        "checkpoint",
-        "commit",
-        "exec",
-        "execute",
-        "kill",
-        "reconfigure",
-        "return",
-        "revert",
-        "rollback",
-        "shutdown",
-        "use",
-    ]
-)
+_TSQL_BARE_VERBS = words("""
+    checkpoint commit exec execute kill reconfigure return revert rollback shutdown use
+""")
 
 
 def opening_verb(tokens: list[Token], dialect: Dialect) -> str | None:

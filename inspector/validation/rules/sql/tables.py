@@ -76,7 +76,8 @@ def _names_a_with(reference: exp.Expr, name: TableName, dialect: Dialect) -> boo
             if recursive and _alias(child, dialect) == name and _in_recursive_term(reference, below):
                 return True
         elif (clause := parent.args.get("with_")) and clause is not child:
-            if any(_alias(cte, dialect) == name and not cte.args.get("scalar") for cte in clause.expressions):
+            queries = (cte for cte in clause.expressions if not cte.args.get("scalar"))
+            if any(_alias(cte, dialect) == name for cte in queries):
                 return True
         below, child = child, parent
     return False
