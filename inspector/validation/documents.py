@@ -97,17 +97,20 @@ def _yaml_problem(problem: str) -> str:
 
 def _expanded_size(node: "Node", sizes: dict[int, int]) -> int:
     if id(node) not in sizes:
-        inner = {"mapping": (part for pair in node.value for part in pair), "sequence": node.value}.get(node.id, ())
+        members = node.value if isinstance(node.value, list) else ()
+        inner = (part for member in members for part in (member if isinstance(member, tuple) else [member]))
         sizes[id(node)] = 1 + sum(_expanded_size(part, sizes) for part in inner)
     return sizes[id(node)]
 
 
 def _yaml_line(node: "Node", keys: Keys) -> int:
+    from ruamel.yaml.nodes import MappingNode, SequenceNode
+
     line: int = node.start_mark.line
     for key in keys:
-        if node.id == "mapping" and (pairs := [pair for pair in node.value if pair[0].value == str(key)]):
+        if isinstance(node, MappingNode) and (pairs := [pair for pair in node.value if pair[0].value == str(key)]):
             line, node = pairs[-1][0].start_mark.line, pairs[-1][1]
-        elif node.id == "sequence" and isinstance(key, int) and key < len(node.value):
+        elif isinstance(node, SequenceNode) and isinstance(key, int) and key < len(node.value):
             node = node.value[key]
             line = node.start_mark.line
         else:

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from inspector.records import Span
 
+MAX_FAULTS = 50_000  # looking for more stops here
+
 Anchor = Literal["value", "key", "parent"]
 
 
@@ -32,3 +34,8 @@ class Fault(Struct, gc=False):
     schema_pointer: str | None = None
     private_hint: bool = False
     wrong_type: bool = False  # rules keep silent on such a value
+
+
+def citation(line: int | None) -> str:
+    """How a hint ends when a line of the policy judged it."""
+    return f"Policy line {line}."

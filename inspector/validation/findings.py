@@ -11,6 +11,7 @@ from inspector.validation.spans import Place, locate
 # Each fix costs a re-run and a copy of the text, so their number is bounded.
 _MOST_FIXES = 20
 _FIXED_CHARACTERS = 2_000_000
+_CHARACTERS_A_FAULT = 200  # about what it costs to find one again
 
 
 def findings_of(call: Call, faults: Sequence[Fault], rerun: Callable[[Fix], Sequence[Fault]]) -> list[Finding]:
@@ -20,7 +21,8 @@ def findings_of(call: Call, faults: Sequence[Fault], rerun: Callable[[Fix], Sequ
         for fault in faults
         if isinstance(fault.at, str)
     ]
-    editable = [fault for fault in faults if fault.edit][: min(_MOST_FIXES, _FIXED_CHARACTERS // (len(text) + 1))]
+    affordable = _FIXED_CHARACTERS // (len(text) + _CHARACTERS_A_FAULT * len(faults))
+    editable = [fault for fault in faults if fault.edit][: min(_MOST_FIXES, affordable)]
     wanted += [fault.edit.pointer for fault in editable if fault.edit and fault.edit.pointer]
     places = locate(text, wanted) if wanted else {}
     fixes = {id(fault): _working_fix(call, fault, places, rerun) for fault in editable}

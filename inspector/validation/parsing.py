@@ -2,22 +2,23 @@
 
 import math
 import re
+from itertools import repeat
 from typing import Any
 
 from jiter import from_json
 
 from inspector.records import Span
-from inspector.validation.faults import Fault
+from inspector.validation.faults import MAX_FAULTS, Fault
 from inspector.validation.pointers import join, name_of
-from inspector.validation.tokens import STRING, walk
+from inspector.validation.tokens import walk
 
 MAX_DEPTH = 200
+MAX_PATH = 2000  # every finding repeats the keys that lead to it
 _MAX_DIGITS = 4300  # the most that jiter reads
 
 _SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
 _POSITION = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(\.[0-9]++)?([eE][+-]?[0-9]++)?")
-_NESTING = re.compile(STRING + r"?|([\[{])|([\]}])", re.DOTALL)
 _ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
 
 
@@ -42,7 +43,7 @@ def parse_and_screen(text: str) -> tuple[Any, bool]:
         value = from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
     except ValueError as error:
         raise _explain(text, error) from None
-    if len(data) > 2 * MAX_DEPTH and data.count(b"[") + data.count(b"{") > MAX_DEPTH and (deep := _too_deep(text)):
+    if len(data) > 2 * MAX_DEPTH and _may_be_too_deep(value, 1, 0) and (deep := _too_deep(text)):
         raise Malformed(deep)
     # A number can overflow only with many digits, or three in its exponent. `find` is much quicker than `in` on bytes.
     shape = data.translate(_SHAPE, b"+")
@@ -78,7 +79,7 @@ def _explain(text: str, error: ValueError) -> Malformed:
         return _syntax((len(text) - 1, len(text)), cause)
     if cause.startswith("recursion limit") and (faults := _too_deep(text)):
         return Malformed(faults)
-    if cause == "number out of range" and (faults := _token_faults(text)):
+    if cause == "number out of range" and (faults := _too_deep(text) or _token_faults(text)):
         return Malformed(faults)
     if "hex escape" in cause or "surrogate" in cause:
         lone = next((escape for escape in _ESCAPE.finditer(text) if escape[1]), None)
@@ -101,23 +102,35 @@ def _syntax(span: Span | None, cause: str) -> Malformed:
     return Malformed([Fault("json.syntax", "", "arguments are not valid JSON", at=span)], cause)
 
 
+def _may_be_too_deep(value: Any, depth: int, length: int) -> bool:
+    if depth > MAX_DEPTH or length > MAX_PATH:
+        return True
+    members = value.items() if type(value) is dict else zip(repeat(""), value) if type(value) is list else ()
+    for key, item in members:
+        if (type(item) is dict or type(item) is list) and _may_be_too_deep(item, depth + 1, length + len(key)):
+            return True
+    return False
+
+
 def _too_deep(text: str) -> list[Fault]:
-    depth = 0
-    for token in _NESTING.finditer(text):
-        if token.lastindex:
-            depth += 1 if token.lastindex == 1 else -1
-            if depth > MAX_DEPTH:
-                message = f"arguments are nested more than {MAX_DEPTH} levels deep"
+    lengths = [0]
+    for role, token, path in walk(text):
+        if role == "open":
+            del lengths[max(len(path), 1) :]
+            lengths.append(lengths[-1] + (len(path[-1]) if path and isinstance(path[-1], str) else 0))
+            if len(path) >= MAX_DEPTH or lengths[-1] > MAX_PATH:
+                limit = f"{MAX_DEPTH} levels" if len(path) >= MAX_DEPTH else f"{MAX_PATH} characters of keys"
+                message = f"arguments are nested more than {limit} deep"
                 return [Fault("size.depth", "", message, "The model may be stuck repeating itself.", token.span())]
     return []
 
 
 def _token_faults(text: str) -> list[Fault]:
     """Every repeated key, and every number too large to read."""
-    faults = []
+    faults: list[Fault] = []
     keys: list[set[str | int]] = []
     for role, token, path in walk(text):
-        if len(path) > MAX_DEPTH:
+        if len(faults) > MAX_FAULTS:
             break
         if role == "open":
             keys.append(set())

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from inspector.records import Call, Finding, Fix, Outcome, Toolset, Verdict
 from inspector.text import cut
-from inspector.validation.faults import Edit, Fault
+from inspector.validation.faults import MAX_FAULTS, Edit, Fault
 from inspector.validation.findings import findings_of
 from inspector.validation.hints.names import tool_hint
 from inspector.validation.hints.syntax import object_hint, syntax_hint
@@ -50,6 +50,8 @@ class Judge:
 
     def judge(self, call: Call) -> Outcome:
         faults, value = self._examine(call)
+        if len(faults) > MAX_FAULTS:
+            faults = _first_of(faults)
         if call.result is not None and len(call.result) > self._most_result:
             faults.append(self._large_result(len(call.result)))
         if not faults:
@@ -185,6 +187,13 @@ def _parsed(call: Call, outcome: Outcome) -> Any:
         return parse_arguments(call.arguments)
     except Malformed:
         return None
+
+
+def _first_of(faults: list[Fault]) -> list[Fault]:
+    """The first faults, and one of each rule among the rest, so that the verdict and the kind of refusal stand."""
+    kept, rules = faults[:MAX_FAULTS], {fault.rule for fault in faults[:MAX_FAULTS]}
+    kept[-1].hint = f"Only the first {MAX_FAULTS:,} findings are listed."
+    return kept + list({fault.rule: fault for fault in faults[MAX_FAULTS:] if fault.rule not in rules}.values())
 
 
 def _explained(call: Call, text: str, error: Malformed) -> list[Fault]:

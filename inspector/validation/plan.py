@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from inspector.text import to_json
-from inspector.validation.faults import Edit, Fault
+from inspector.validation.faults import Edit, Fault, citation
 from inspector.validation.pointers import join, name_of, select, split
 from inspector.validation.policy import Narrowing, Policy, ToolPolicy
 from inspector.validation.rules.base import Breach, Check, Rule, no_context
@@ -87,17 +87,17 @@ def fault_of(breach: Breach, pointer: str, line: int | None = None) -> Fault:
         _citing(breach.hint, line),
         edit=None if breach.replacement is UNSET else Edit("value", pointer, to_json(breach.replacement)),
         line=line,
-        private_hint=breach.private_hint or line is not None,
+        private_hint=breach.private_hint,
     )
 
 
 def _citing(hint: str | None, line: int | None) -> str | None:
-    return hint if line is None else f"{hint or ''} Policy line {line}.".lstrip()
+    return hint if line is None else f"{hint or ''} {citation(line)}".lstrip()
 
 
 def _narrowed(fault: Fault, line: int | None) -> Fault:
     hint = _citing(fault.hint or "The policy allows less here than the tool's schema does.", line)
-    return replace(fault, hint=hint, line=line, schema_pointer=None, private_hint=True)
+    return replace(fault, hint=hint, line=line, schema_pointer=None)
 
 
 class Plan:

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
+from pydantic import ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from inspector.files import read_text
 from inspector.validation.documents import DocumentError, Keys, read_document
@@ -74,6 +74,8 @@ class Refusal(Settings):
 
 class Limits(Settings):
     """Sizes and times."""
+
+    model_config = ConfigDict(strict=True)
 
     argument_bytes: int = Field(1_000_000, ge=1, description="The longest argument text, in UTF-8 bytes.")
     retries: int = Field(2, ge=0, description="Rejected attempts in a row before the next is told to stop.")
@@ -149,7 +151,8 @@ class Policy(_Section):
 
 
 def _keys_at(place: Keys) -> list[str]:
-    section = {"refusal": Refusal, "limits": Limits, "tools": ToolPolicy}[str(place[0])] if place else Policy
+    sections: dict[str | int, type[Settings]] = {"refusal": Refusal, "limits": Limits, "tools": ToolPolicy}
+    section = sections[place[0]] if place else Policy
     return [field.alias or name for name, field in section.model_fields.items()]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from inspector.records import Call, Finding
 from inspector.text import SURROGATE, cut, to_json, visible
+from inspector.validation.faults import citation
 from inspector.validation.pointers import value_at
 from inspector.validation.policy import PLACEHOLDER, Refusal
 
@@ -54,8 +55,8 @@ def _detail(call: Call, value: Any, finding: Finding, hints: bool) -> dict[str, 
         "message": cut(finding.message, _LONGEST_MESSAGE),
         "received": _received(call, value, finding),
     }
-    if hints and finding.hint and not finding.private_hint:
-        detail["hint"] = cut(finding.hint, _LONGEST_MESSAGE)
+    if hints and not finding.private_hint and (hint := (finding.hint or "").removesuffix(citation(finding.line))):
+        detail["hint"] = cut(hint.rstrip(), _LONGEST_MESSAGE)
     return detail
 
 

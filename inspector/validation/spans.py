@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inspector.records import Span
 from inspector.validation.parsing import Malformed, parse_arguments
-from inspector.validation.pointers import join, split
+from inspector.validation.pointers import join, unescape
 from inspector.validation.tokens import STRING, TOKEN, walk
 
 
@@ -30,17 +30,20 @@ _read = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 def locate(text: str, pointers: Iterable[str]) -> dict[str, Place]:
     """Place each pointer in one pass. Those that lead nowhere, or into broken text, are left out."""
     root = _Wanted()
+    known = {"": root}
     for pointer in pointers:
-        wanted = root
-        for part in split(pointer):
-            if part not in wanted:
-                wanted[part] = _Wanted()
-            wanted = wanted[part]
-        wanted.pointer = pointer
+        _branch(pointer, known).pointer = pointer
     places: dict[str, Place] = {}
     with suppress(ValueError, IndexError, RecursionError):
         _visit(text, len(text) - len(text.lstrip()), None, root, places)
     return places
+
+
+def _branch(pointer: str, known: dict[str, _Wanted]) -> _Wanted:
+    if pointer not in known:
+        parent, _, part = pointer.rpartition("/")
+        known[pointer] = _branch(parent, known)[unescape(part)] = _Wanted()
+    return known[pointer]
 
 
 def _visit(text: str, start: int, key: Span | None, wanted: _Wanted, places: dict[str, Place]) -> int:

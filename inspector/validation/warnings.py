@@ -45,7 +45,8 @@ def warnings_in(arguments: dict[str, Any]) -> Iterator[Fault]:
 
 
 def _path_as_meant(pointer: str, value: str) -> str | None:
-    if not _CONTROL.search(value):
+    *earlier, _ = _CONTROL.split(value)
+    if not earlier or any(map(_EXTENSION.search, earlier)):  # a path that ends before a line break is whole
         return None
     if whole := _WHOLE_PATH.fullmatch(value):
         named = _PATH_KEY.search(pointer.rstrip("/0123456789")) is not None
@@ -62,16 +63,16 @@ def _path_as_meant(pointer: str, value: str) -> str | None:
 
 
 def _is_broken(path: str) -> bool:
-    """A whole file name followed by a line break is a path that ended, not one that broke."""
+    """Whether the path plainly goes on after its control character."""
     *earlier, last = _CONTROL.split(path)
-    return not any(map(_EXTENSION.search, earlier)) and (len(earlier) > 1 or bool(re.search(r"\\|\.\w", last)))
+    return len(earlier) > 1 or bool(re.search(r"\\|\.\w", last))
 
 
 def _leaked_markup(pointer: str, value: str) -> str | None:
     """Call syntax that is neither quoted, as in code about it, nor balanced, as in an XML document."""
     if (token := _SPECIAL_TOKEN.search(value)) and "<|im_start|>" not in value:
         return token[0]
-    own_key = pointer.rpartition("/")[2]
+    own_key, last_end = pointer.rpartition("/")[2], value.rfind("parameter>")
     opened: Counter[str] = Counter()
     suspect = None
     for tag in _TAG.finditer(value):
@@ -80,8 +81,8 @@ def _leaked_markup(pointer: str, value: str) -> str | None:
             continue
         if not closing:
             opened[name] += not attributes.endswith("/")
-            if name in _CALL_TAGS and _starts_call_syntax(tag, value, follows_own_end=opened[own_key] < 0):
-                suspect = suspect or tag[0]
+            if not suspect and name in _CALL_TAGS and _starts_call_syntax(tag, value, last_end, opened[own_key] < 0):
+                suspect = tag[0]
             continue
         opened[name] -= 1
         if opened[name] < 0 and name in _CALL_TAGS and value[tag.end() : tag.end() + 40].lstrip()[:1] in ("", "<"):
@@ -92,11 +93,11 @@ def _leaked_markup(pointer: str, value: str) -> str | None:
     return None if unbalanced_others and not opened["invoke"] and not opened["tool_call"] else suspect
 
 
-def _starts_call_syntax(tag: re.Match[str], value: str, follows_own_end: bool) -> bool:
+def _starts_call_syntax(tag: re.Match[str], value: str, last_end: int, follows_own_end: bool) -> bool:
     name, attributes = tag[2], tag[3] or ""
     if follows_own_end or attributes.startswith("=") or name == "function_calls":
         return True
     if name == "tool_call":
         return value[tag.end() : tag.end() + 40].lstrip().startswith("{")
     is_open = attributes.startswith(" name=") and not attributes.endswith("/")
-    return name == "parameter" and is_open and value.rfind("parameter>") < tag.end()
+    return name == "parameter" and is_open and last_end < tag.end()

@@ -7,6 +7,7 @@ from functools import lru_cache
 from inspector.text import cut
 
 _LONGEST_COMPARED = 100
+_MOST_COMPARED = 1000
 _MOST_LISTED = 12
 _TEMPLATE_TOKEN = re.compile(r"<[|｜/a-z]|\[/?[A-Z_]+\]")
 _WORD = re.compile(r"[\w.-]+")
@@ -15,7 +16,7 @@ _PREFIX_END = re.compile(r"[.:/=_\s-]")
 
 def nearest(name: str, names: Collection[str]) -> str | None:
     """The one of `names` that differs only in case and separators, else the closest misspelling, if any is close."""
-    return _nearest(name, tuple(names)) if len(name) <= _LONGEST_COMPARED else None
+    return _nearest(name, tuple(names)) if len(name) <= _LONGEST_COMPARED and len(names) <= _MOST_COMPARED else None
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from inspector.validation.tokens import STRING
 
 _MOST_CAUSES = 4
 _TOKEN_LIMIT = re.compile(r"length|max.?(output.?|completion.?)?tokens|model_length|context_window", re.IGNORECASE)
-_STRINGS = re.compile(STRING, re.DOTALL)
+_STRINGS = re.compile(STRING + "?", re.DOTALL)
 _FENCE = re.compile(r"```[a-zA-Z0-9]*+(.*?)(?:```\s*+[^`]*+)?\Z", re.DOTALL)
 _PYTHON_TOKEN = re.compile(STRING + r"?|'((?:[^'\\]++|\\.)*+)'?|\b(True|False|None)\b", re.DOTALL)
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
@@ -195,9 +195,11 @@ def _javascript(trouble: _Trouble) -> _Diagnosis | None:
 
 
 def _quotes(trouble: _Trouble) -> _Diagnosis | None:
-    if not trouble.cause.startswith("expected `,`"):
-        return None
     text, before = trouble.text, trouble.text[: trouble.offset].rstrip()
+    if trouble.cause == "key must be a string" and not re.match(r"'|\w++\s*+:|/[/*]|#|“", trouble.rest):
+        before = before.removesuffix(",")  # the stray quote was followed by a comma
+    elif not trouble.cause.startswith("expected `,`") or trouble.rest.startswith(("// ", "/* ")):
+        return None
     if re.match(r'"[^"\n]*+"\s*+:', trouble.rest):
         return "A comma is missing before this key.", before + "," + text[len(before) :]
     if not before.endswith('"') or trouble.rest[0] in "]}":

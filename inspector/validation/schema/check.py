@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import jsonschema_rs
+
+from inspector.text import cut
 from inspector.validation.faults import Fault
 from inspector.validation.pointers import name_of
 from inspector.validation.schema import patterns
@@ -37,7 +40,10 @@ def _faults(compiled: Compiled, value: Any, pointer: str) -> Sequence[Fault]:
     valid = compiled.is_valid(value)
     if valid and (compiled.is_valid_closed is None or compiled.is_valid_closed(value)):
         return ()
-    diagnosis = Diagnosis(compiled.part(""), value, pointer)
+    try:
+        diagnosis = Diagnosis(compiled.part(""), value, pointer)
+    except (ValueError, jsonschema_rs.ReferencingError) as error:  # a part that only the diagnosis compiles
+        return [broken(BadSchema(cut(str(error), 200)))]
     if valid:
         return diagnosis.stray
     # The library's verdict stands even where the walk cannot follow it, as through a $dynamicRef.

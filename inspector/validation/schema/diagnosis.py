@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from inspector.validation.faults import Edit, Fault
+from inspector.validation.faults import MAX_FAULTS, Edit, Fault
 from inspector.validation.hints import values
 from inspector.validation.hints.names import key_hint, listed, nearest
 from inspector.validation.pointers import join, name_of
@@ -13,7 +13,7 @@ from inspector.validation.schema import messages, unions
 from inspector.validation.schema.document import BadSchema
 from inspector.validation.schema.parts import Part
 
-_MOST_HINTS = 50  # looking for near misses is slow, and nobody reads more
+_MOST_HINTS = 200  # looking for near misses is slow, and nobody reads more
 
 
 def broken(flaw: BadSchema) -> Fault:
@@ -55,6 +55,8 @@ class Diagnosis:
         return len(self.faults) <= _MOST_HINTS
 
     def _visit(self, given: list[Part], value: Any, pointer: str, optional: bool) -> None:
+        if len(self.faults) > MAX_FAULTS:
+            return
         always = given[0].always if len(given) == 1 else list({part: 0 for each in given for part in each.always})
         for part in always:
             if "type" in part.keywords and not part.assertions[0][1](value):
@@ -76,7 +78,8 @@ class Diagnosis:
     def _wrong_type(self, part: Part, value: Any, pointer: str, optional: bool) -> None:
         fault = self._report("schema.type", pointer, messages.failed("type", part, value)[1], part, "type")
         fault.wrong_type = True
-        fault.hint, fault.edit = values.type_hint(pointer, value, part.types, optional)
+        if self._hinting:
+            fault.hint, fault.edit = values.type_hint(pointer, value, part.types, optional)
 
     def _failed(self, keyword: str, part: Part, value: Any, pointer: str, optional: bool) -> None:
         if keyword == "type":
@@ -147,7 +150,7 @@ class Diagnosis:
                     self._report("schema.other", pointer, problem, part, "contains")
         layouts = [(first, None if rest and rest.forbids_all else rest) for first, rest in layouts]
         for index, item in enumerate(items):
-            inner = [part for first, rest in layouts if (part := first[index] if index < len(first) else rest)]
+            inner = [own for first, rest in layouts if (own := first[index] if index < len(first) else rest)]
             if not all(part.is_clean(item) for part in inner):
                 self._visit(inner, item, f"{pointer}/{index}", optional=False)
 

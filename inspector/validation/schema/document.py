@@ -35,12 +35,13 @@ class Document:
         self._bases: dict[str, str] = {}
         self._places = {_ROOT_URI: ""}
         self._index("", root, _ROOT_URI)
+        self.base = self._bases.get("", _ROOT_URI)
         # A reference may lead under a keyword that JSON Schema does not know, such as OpenAPI's `components`.
         followed: set[str] = set()
         while waiting := self.subschemas.keys() - followed:
             followed |= waiting
             for target in (target for pointer in waiting for target in self.targets(pointer)):
-                self._index(target, self.at(target), self._bases[""])
+                self._index(target, self.at(target), self.base)
 
     def at(self, pointer: str) -> Any:
         return self.subschemas.get(pointer) or value_at(self.root, pointer)

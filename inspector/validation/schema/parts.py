@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
+from urllib.parse import quote
 
 import jsonschema_rs
 
@@ -64,13 +65,23 @@ class Compiled:
             self._parts[pointer] = Part(self, pointer)
         return self._parts[pointer]
 
-    @cached_property
-    def validators(self) -> jsonschema_rs.ValidatorMap:
-        return jsonschema_rs.validator_map_for(self.document.root, **self.options)
+    def test_at(self, pointer: str, *, closed: bool = False) -> Test:
+        """Compile one subschema. `validator_map_for` would compile them all, in time quadratic in their number."""
+        registry = self._closed_registry if closed else self._registry
+        reference = {"$ref": f"{self.document.base}#{quote(pointer)}"} | ({"$schema": self.draft} if self.draft else {})
+        return jsonschema_rs.validator_for(reference, registry=registry, **self.options).is_valid
 
     @cached_property
-    def closed_validators(self) -> jsonschema_rs.ValidatorMap | None:
-        return None if self._closed is None else jsonschema_rs.validator_map_for(self._closed, **self.options)
+    def _registry(self) -> jsonschema_rs.Registry:
+        return jsonschema_rs.Registry([(self.document.base, self.document.root)], retriever=_refuse)
+
+    @cached_property
+    def _closed_registry(self) -> jsonschema_rs.Registry:
+        return jsonschema_rs.Registry([(self.document.base, self._closed)], retriever=_refuse)
+
+
+def _refuse(uri: str) -> NoReturn:
+    raise LookupError(f"{uri} is never fetched")
 
 
 def _needs_backtracking(document: Document) -> bool:
@@ -108,19 +119,20 @@ class Part:
 
     @cached_property
     def accepts(self) -> Test:
-        validator = self.whole.validators.get("#" + self.pointer)
-        return validator.is_valid if validator else lambda _: not self.forbids_all
+        return self.whole.test_at(self.pointer) if self.keywords else lambda _: not self.forbids_all
 
     @cached_property
     def is_clean(self) -> Test:
         """Whether a value surely holds nothing to report."""
-        closed = self.whole.closed_validators and self.whole.closed_validators.get("#" + self.pointer)
-        return (lambda value: closed.is_valid(value) and self.accepts(value)) if closed else self.accepts
+        if self.whole.is_valid_closed is None or not self.keywords:
+            return self.accepts
+        closed = self.whole.test_at(self.pointer, closed=True)
+        return lambda value: closed(value) and self.accepts(value)
 
     @cached_property
     def assertions(self) -> list[tuple[str, Test]]:
         """A test for each keyword that judges the value itself."""
-        tests = []
+        tests: list[tuple[str, Test]] = []
         for keyword in _ASSERTIONS:
             if keyword not in self.keywords:
                 continue
@@ -146,6 +158,12 @@ class Part:
     @cached_property
     def unions(self) -> list[tuple[str, list["Part"]]]:
         return [(keyword, self.listed(keyword)) for keyword in ("anyOf", "oneOf") if keyword in self.keywords]
+
+    @cached_property
+    def with_branches(self) -> list["Part"]:
+        """As `always`, with the parts of every union among them."""
+        branches = (branch for part in self.always for _, options in part.unions for branch in options)
+        return list(dict.fromkeys([*self.always, *(part for branch in branches for part in branch.with_branches)]))
 
     @cached_property
     def is_conditional(self) -> bool:

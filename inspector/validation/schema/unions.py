@@ -1,6 +1,6 @@
 """Tell which branch of a union a value was meant for."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from inspector.validation.schema.parts import Part, type_of
@@ -27,38 +27,32 @@ def intended(branches: list[Part], value: Any) -> Part | None:
 
 def discriminators(branches: list[Part]) -> list[str]:
     """The keys for which the branches fix different values."""
-    keys = dict.fromkeys(key for branch in branches for part in _flattened(branch) for key in part.properties)
+    return _discriminators(tuple(branches))
+
+
+@lru_cache(maxsize=256)
+def _discriminators(branches: tuple[Part, ...]) -> list[str]:
+    keys = dict.fromkeys(key for branch in branches for part in branch.with_branches for key in part.properties)
     fixed = {key: [tags for branch in branches if (tags := tags_of(branch, key)) is not None] for key in keys}
     return [key for key, tags in fixed.items() if any(other != tags[0] for other in tags[1:])]
 
 
 def tags_of(branch: Part, key: str) -> list[Any] | None:
-    declared = [part.properties[key].choices for part in _flattened(branch) if key in part.properties]
+    declared = [part.properties[key].choices for part in branch.with_branches if key in part.properties]
     fixed = [choices for choices in declared if choices is not None]
     return [tag for choices in fixed for tag in choices] if fixed else None
 
 
 def named_keys(branch: Part) -> set[str]:
-    return {key for part in _flattened(branch) for key in (*part.properties, *part.keywords.get("required", ()))}
+    return {key for part in branch.with_branches for key in (*part.properties, *part.keywords.get("required", ()))}
 
 
 def lists_keys(branch: Part) -> bool:
-    return any("properties" in part.keywords for part in _flattened(branch))
-
-
-def _flattened(branch: Part) -> Iterable[Part]:
-    """The branch's parts, with those of the unions inside it."""
-    found, seen = list(branch.always), set(branch.always)
-    for part in found:
-        for inner in (inner for _, options in part.unions for option in options for inner in option.always):
-            if inner not in seen:
-                seen.add(inner)
-                found.append(inner)
-    return found
+    return any("properties" in part.keywords for part in branch.with_branches)
 
 
 def _admits_tag(branch: Part, key: str, tag: Any) -> bool:
-    declared = [part.properties[key] for part in _flattened(branch) if key in part.properties]
+    declared = [part.properties[key] for part in branch.with_branches if key in part.properties]
     fixed = [part for part in declared if part.choices is not None] or declared
     return any(part.accepts(tag) for part in fixed)
 

@@ -1,0 +1,103 @@
+import json
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inspector.records import Call
+from inspector.validation.pointers import leaves, parent_of, split, value_at
+from inspector.validation.schema.outline import subschemas
+from inspector.validation.spans import indent, locate, pointer_at
+from tests.validation.judging import having, judge_of, judged, places
+
+KEYS = st.sampled_from(["a", "b", "é/~", "", '"', "0", "🗼"])
+SCALARS = st.none() | st.booleans() | st.integers(-3, 3) | st.just(1.5) | KEYS | st.text(max_size=4)
+VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=8)
+OBJECTS = st.dictionaries(KEYS, VALUES)
+TEXTS = st.builds(json.dumps, OBJECTS, ensure_ascii=st.booleans(), indent=st.sampled_from([None, 1, "\t"]))
+PIECES = [*"{}[],:\"'\\ \n\x00", "\ud83d", "\\ud83d", "\\u", "1e999", "NaN", "True", "```", "é", "a", "1", "//", "<x>"]
+DAMAGED = st.builds(
+    lambda text, at, drop, pieces: text[:at] + "".join(pieces) + text[at + drop :],
+    TEXTS,
+    st.integers(0, 30),
+    st.sampled_from([0, 1, 99]),
+    st.lists(st.sampled_from(PIECES), max_size=4),
+)
+PLAIN = [{"type": kind} for kind in ("string", "integer", "object", "array", "null")]
+SCHEMAS = st.recursive(
+    st.sampled_from([*PLAIN, {}, False, {"enum": ["a", 1]}, {"maximum": 1}, {"minLength": 2}, {"required": ["a"]}]),
+    lambda inner: (
+        st.fixed_dictionaries(
+            {"properties": st.dictionaries(KEYS, inner)},
+            optional={"required": st.lists(KEYS, unique=True, max_size=2), "additionalProperties": inner},
+        )
+        | st.dictionaries(st.sampled_from(["items", "not", "if", "then", "else", "contains"]), inner)
+        | st.dictionaries(st.sampled_from(["anyOf", "oneOf", "allOf"]), st.lists(inner, min_size=1, max_size=3))
+    ),
+    max_leaves=6,
+)
+RULED = judge_of(
+    having(a={"type": "string"}, b={}),
+    {"arguments": {"/*": {"path": {"root": "/r"}, "arithmetic": {}, "url": {"hosts": ["example.com"]}}}},
+)
+
+
+@given(DAMAGED | st.text())
+def test_no_text_crashes_the_pipeline(text):
+    outcome = RULED.judge(Call("t", text))
+    assert (outcome.refusal is None) == (outcome.verdict == "accepted")
+    for finding in outcome.violations:
+        assert finding.span is None or 0 <= finding.span[0] < finding.span[1] <= len(text)
+        if finding.fix:
+            assert (finding.rule, finding.pointer) not in places(RULED.judge(Call("t", finding.fix.arguments)))
+
+
+@given(SCHEMAS, TEXTS)
+def test_every_span_lies_on_its_pointers_value(schema, text):
+    value = json.loads(text)
+    for finding in judged({"additionalProperties": schema}, text).violations:
+        covered = json.loads(text[slice(*finding.span)])
+        if finding.rule == "schema.unknown":
+            assert covered == split(finding.pointer)[-1]
+        else:
+            assert covered == value_at(
+                value, parent_of(finding.pointer) if "required" in finding.rule else finding.pointer
+            )
+
+
+@given(SCHEMAS, VALUES)
+def test_plain_json_schema_agrees_with_an_independent_validator(schema, value):
+    outcome = judged(having(v=schema), {"v": value}, unknown_arguments="allow")
+    assert (outcome.verdict == "accepted") == jsonschema.Draft202012Validator(schema).is_valid(value)
+    assert not any("does not match the schema" in finding.message for finding in outcome.violations)
+
+
+@given(DAMAGED | TEXTS)
+def test_indenting_changes_no_finding(text):
+    assert places(RULED.judge(Call("t", indent(text)))) == places(RULED.judge(Call("t", text)))
+
+
+@given(TEXTS)
+def test_the_pointer_at_a_value_is_its_own(text):
+    pointers = [pointer for pointer, _ in leaves(json.loads(text))]
+    found = locate(text, pointers)
+    assert [pointer_at(text, found[pointer].value[0]) for pointer in pointers] == pointers
+
+
+def test_indenting_keeps_every_spelling():
+    assert indent('{"a":1.10,"a":[],"\\u0062":[1e999,{}]}') == (
+        '{\n  "a": 1.10,\n  "a": [],\n  "\\u0062": [\n    1e999,\n    {}\n  ]\n}'
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "pointer"), [('{"a": ', "/a"), ('{"a": {"b": "x', "/a/b"), ('{"a": 1, ', ""), ('{"a": [1, ', "/a/1")]
+)
+def test_the_pointer_at_the_end_of_unfinished_text(text, pointer):
+    assert pointer_at(text, len(text)) == pointer
+
+
+def test_outline_goes_through_references_and_branches():
+    schema = having(to={"items": {"anyOf": [{"$ref": "#/$defs/x"}, {"enum": [2]}]}}) | {"$defs": {"x": {"enum": [1]}}}
+    assert sorted(part["enum"] for part in subschemas(schema, "/to/3") if "enum" in part) == [[1], [2]]
