@@ -19,21 +19,20 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QToolTip
 from inspector.gui import theme
 from inspector.gui.code.brackets import bracket_pair
 from inspector.gui.code.highlighter import Highlighter, Language
-from inspector.gui.code.marks import Mark, line_span
+from inspector.gui.code.marks import MARK_LIMIT, Mark, line_span
 from inspector.gui.code.overlay import MORE, Overlay
 from inspector.gui.code.standins import Positions, StandIns
 from inspector.gui.widgets import plain_tip
 from inspector.records import Span
 from inspector.text import HIDDEN
 
-MARK_LIMIT = 200
 _MARGIN = 6
 
 
 class CodeEditor(QPlainTextEdit):
     """Use `set_text` and `text`, never Qt's own pair. Every span and offset counts code points of that text."""
 
-    edited = Signal()  # by the user, never by set_text
+    edited = Signal()  # by the user, never by set_text or replace_text
     key_handled = Signal()
 
     def __init__(self, language: Language = "json", *, read_only: bool = False, line_numbers: bool = True) -> None:
@@ -79,10 +78,11 @@ class CodeEditor(QPlainTextEdit):
     def replace_text(self, text: str, keep: Iterable[Span] = ()) -> None:
         """Change the whole text as one step that the user can undo. Nothing is folded near the spans in `keep`."""
         scrolled, offset = self.verticalScrollBar().value(), self.cursor_offset()
+        self._hold(text, self.stand_ins.mask(text, keep))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         cursor.select(QTextCursor.SelectionType.Document)
-        cursor.insertText(self.stand_ins.mask(text, keep))
+        cursor.insertText(self._held)
         cursor.endEditBlock()
         self.setTextCursor(self.cursor_over((offset, offset)))
         self.verticalScrollBar().setValue(scrolled)
@@ -102,7 +102,8 @@ class CodeEditor(QPlainTextEdit):
         self.labelled = {}
         self._underlines = []
         for mark in self.marks:
-            cursor = self.cursor_over(mark.span)
+            start, end = mark.span
+            cursor = self.cursor_over((start - (self._text[start:end] == "\n"), end))  # a line break has no width
             self._underlines.append(_selection(cursor, _style_of(mark)))
             if mark.label:
                 line = self.document().findBlock(cursor.selectionStart()).blockNumber()
@@ -124,8 +125,10 @@ class CodeEditor(QPlainTextEdit):
         return cursor
 
     def select_span(self, span: Span) -> None:
-        self.setTextCursor(self.cursor_over(span))
         self.scroll_to(span[0])
+        scrolled = self.verticalScrollBar().value()
+        self.setTextCursor(self.cursor_over(span))
+        self.verticalScrollBar().setValue(scrolled)
 
     def selected_text(self) -> str:
         return self.stand_ins.unmask(self.textCursor().selectedText())
@@ -265,10 +268,10 @@ class CodeEditor(QPlainTextEdit):
         cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
-    def _follow_view(self, _area: QRect, scrolled: int) -> None:
+    def _follow_view(self, area: QRect, scrolled: int) -> None:
         if scrolled:
             self._highlighter.scrolled_to(self.firstVisibleBlock())
-        self._overlay.update()
+        self._overlay.update(0, self.viewport().y() + area.y(), self.width(), area.height())
 
     def _fit_margins(self) -> None:
         """Leave room for the line numbers, and beside any line that is too long for its badges."""

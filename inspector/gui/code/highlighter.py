@@ -35,6 +35,11 @@ def _lexer(language: Language) -> Lexer:
     return get_lexer_by_name(language)
 
 
+@cache
+def _colour_of(kind: tuple[str, ...]) -> str | None:
+    return next((colour for family, colour in _COLOURS if kind[: len(family)] == family), None)
+
+
 @lru_cache(maxsize=2048)
 def _runs(language: Language, line: str) -> list[tuple[int, int, str]]:
     """The position, length and colour of each token. Lines are lexed alone, so an edit costs one line."""
@@ -42,7 +47,7 @@ def _runs(language: Language, line: str) -> list[tuple[int, int, str]]:
     position = 0
     for _, kind, text in _lexer(language).get_tokens_unprocessed(line + "\n"):
         length = utf16_length(text)
-        if colour := next((colour for family, colour in _COLOURS if kind in family), None):
+        if colour := _colour_of(kind):
             runs.append((position, length, colour))
         position += length
     return runs
@@ -54,7 +59,7 @@ class Highlighter(QSyntaxHighlighter):
         self.language = language
         self.stand_ins = StandIns()
         self.first_line = 0
-        self._formats: dict[str, QTextCharFormat] = {}
+        self._formats: dict[str, QTextCharFormat] = {}  # by colour, or by chip label
 
     def restyle(self) -> None:
         self._formats.clear()
@@ -87,8 +92,10 @@ class Highlighter(QSyntaxHighlighter):
 
     def _room_for_chip(self, stand_in: str) -> QTextCharFormat:
         """Blank the stand-in out, and widen it to fit the label that is painted over it."""
-        blank = QTextCharFormat()
-        blank.setForeground(Qt.GlobalColor.transparent)
-        blank.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-        blank.setFontLetterSpacing(QFontMetricsF(chip_font()).horizontalAdvance(self.stand_ins.label(stand_in)))
-        return blank
+        label = self.stand_ins.label(stand_in)
+        if label not in self._formats:
+            self._formats[label] = blank = QTextCharFormat()
+            blank.setForeground(Qt.GlobalColor.transparent)
+            blank.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+            blank.setFontLetterSpacing(QFontMetricsF(chip_font()).horizontalAdvance(label))
+        return self._formats[label]

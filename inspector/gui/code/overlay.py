@@ -27,6 +27,7 @@ class Overlay(QWidget):
         self._editor = editor
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.badges: list[tuple[QRectF, Mark]] = []  # as last painted
+        self._chip_font = chip_font()
 
     def badges_width(self, labels: list[str]) -> int:
         return sum(badge_size(label, self.font()).width() + BADGE_GAP for label in labels)
@@ -34,6 +35,7 @@ class Overlay(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._editor.viewport().geometry()
         self.badges = []
+        self._chip_font = chip_font()
         with QPainter(self) as painter:
             painter.setClipRect(0, view.top(), self.width(), view.height())
             for block, corner in self._visible_blocks():
@@ -66,17 +68,19 @@ class Overlay(QWidget):
     def _paint_chips(self, painter: QPainter, block: QTextBlock, corner: QPointF) -> None:
         for position, stand_in in stand_ins_in(block.text()):
             line = block.layout().lineForTextPosition(position)
-            if not 0 < corner.y() + line.y() + line.height() < self.height() + line.height():
+            if corner.y() + line.y() > self.height():
+                break
+            if corner.y() + line.y() + line.height() < 0:
                 continue
             left, right = (line.cursorToX(at)[0] for at in (position, position + utf16_length(stand_in)))
             area = QRectF(left, line.y(), right - left, line.height()).normalized().adjusted(1, 1, -1, -1)
             tone = "accent" if self._editor.stand_ins.is_fold(stand_in) else "unchecked"
+            painter.setFont(self._chip_font)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.soft_colour(tone))
             painter.drawRoundedRect(area.translated(corner), 3, 3)
             painter.setPen(theme.tone_colour(tone))
-            painter.setFont(chip_font())
             label = self._editor.stand_ins.label(stand_in)
             painter.drawText(area.translated(corner), Qt.AlignmentFlag.AlignCenter, label)
 

@@ -1,11 +1,9 @@
 """The card that shows the arguments and lets the user edit them."""
 
-from PySide6.QtCore import QSignalBlocker
-
 from inspector.gui import theme
 from inspector.gui.code.completion import CompletionList
-from inspector.gui.code.editor import MARK_LIMIT, CodeEditor
-from inspector.gui.code.marks import Mark, marks_of
+from inspector.gui.code.editor import CodeEditor
+from inspector.gui.code.marks import MARK_LIMIT, Mark, marks_of
 from inspector.gui.detail.draft import LARGE, Draft
 from inspector.gui.detail.spacing import carried, indented, spaced_like
 from inspector.gui.detail.suggestions import suggest
@@ -45,8 +43,7 @@ class ArgumentsCard(Card):
         if self._source != self._draft.call.arguments:  # Reset or Try it
             self._source = self._draft.call.arguments
             shown = self._view(self._source)
-            with QSignalBlocker(self.editor):
-                self.editor.replace_text(shown, [mark.span for mark in self._marks(shown)])
+            self.editor.replace_text(shown, [mark.span for mark in self._marks(shown)])
         self.editor.set_marks(self._marks(self.editor.text()))
         self._describe()
 
@@ -74,7 +71,7 @@ class ArgumentsCard(Card):
         if self._draft.waiting:
             return []
         source = self._source or ""
-        marks = marks_of(self._draft.outcome)[: MARK_LIMIT if len(source) <= LARGE else MARK_LIMIT // 10]
+        marks = marks_of(self._draft.outcome, MARK_LIMIT if len(source) <= LARGE else MARK_LIMIT // 10)
         return [mark._replace(span=carried(mark.span, source, shown)) for mark in marks]
 
     def _describe(self) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from inspector.gui.code.marks import toned_findings
+from inspector.gui.detail.findings import MOST_ROWS
 from inspector.gui.detail.rule_menu import RuleMenu
 from inspector.gui.widgets import button, menu_button
 from inspector.records import Finding
@@ -89,8 +91,7 @@ class Commands(QObject):
         menu.popup(editor.viewport().mapToGlobal(point))
 
     def _first_fix(self) -> Finding | None:
-        outcome = self._draft.outcome
-        return next((finding for finding in outcome.violations + outcome.warnings if finding.fix), None)
+        return next((finding for finding, _ in toned_findings(self._draft.outcome, MOST_ROWS) if finding.fix), None)
 
     def _edit_context(self) -> None:
         self._pane.pages.show_page(self._pane.pages.context)

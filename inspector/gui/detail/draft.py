@@ -8,10 +8,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from inspector.errors import InspectorError
 from inspector.gui.session import Session
 from inspector.records import Call, Finding, Judged, Outcome
+from inspector.validation.stages import NAMES, Stage
 from inspector.workspace.results import Edit
 
 LARGE = 30_000  # longer arguments are judged in a thread
 _STORE_MS = 300
+_UNJUDGED = [Stage(name, "not_reached", 0) for name in NAMES]
 
 
 class Draft(QObject):
@@ -25,6 +27,7 @@ class Draft(QObject):
         self.session = session
         self.recorded: Judged | None = None
         self.current = Judged(0, Call("", None), Outcome("unchecked"))
+        self.stages = _UNJUDGED
         self.waiting = False  # the outcome is still that of the text before
         self._unstored: dict[int, Edit | None] = {}  # by call; None discards its edit
         self._storing = QTimer(self, singleShot=True, interval=_STORE_MS)
@@ -111,23 +114,28 @@ class Draft(QObject):
         judge, call, recorded = self.session.judge, self.call, self.recorded
         # The retry mark depends on the calls before this one, which an edit does not change.
         last_try = call.tool == recorded.call.tool and any(
-            finding.rule == "retry.exhausted" for finding in recorded.outcome.violations
+            finding.rule == "retry.exhausted" for finding in recorded.outcome.violations[-1:]
         )
 
-        def run() -> Outcome:
+        def run() -> tuple[Outcome, list[Stage]]:
             outcome = judge.judge(call)
-            return judge.exhausted(call, outcome) if last_try and outcome.verdict == "rejected" else outcome
+            if last_try and outcome.verdict == "rejected":
+                outcome = judge.exhausted(call, outcome)
+            return outcome, judge.stages(call, outcome)
 
-        def arrive(outcome: Outcome) -> None:
+        def arrive(answer: tuple[Outcome, list[Stage]]) -> None:
             if self.recorded and self.call is call:
-                self.current, self.waiting = replace(self.current, outcome=outcome), False
+                self._take(*answer)
                 self.changed.emit()
 
-        self.waiting = len(call.arguments or "") > LARGE
-        if self.waiting:
+        if len(call.arguments or "") > LARGE:
+            self.waiting, self.stages = True, _UNJUDGED
             self.session.query("detail.judge", lambda _workspace: run(), arrive)
         else:
-            self.current = replace(self.current, outcome=run())
+            self._take(*run())
+
+    def _take(self, outcome: Outcome, stages: list[Stage]) -> None:
+        self.current, self.stages, self.waiting = replace(self.current, outcome=outcome), stages, False
 
     def _store_when_free(self) -> None:
         if self.session.work.writing:  # waiting for its lock would stall the window

@@ -71,7 +71,7 @@ class FindingRow(QFrame):
 def _explain(finding: Finding, source: Source | None, offers_schema: bool) -> str:
     offers = (
         ("fix", "Try it", finding.fix),
-        ("schema", "Schema", offers_schema and finding.schema_pointer is not None),
+        ("schema", "Show the schema", offers_schema and finding.schema_pointer is not None),
         ("policy", f"Policy line {finding.line}", finding.line),
     )
     links = " · ".join(link(text.replace(" ", "&nbsp;"), request) for request, text, offered in offers if offered)
@@ -118,15 +118,16 @@ class FindingsCard(Card):
 
     def refresh(self, sources: Mapping[str, Source]) -> None:
         """`sources` is by pointer."""
-        findings = toned_findings(self._draft.outcome)
-        while len(self._rows) < min(len(findings), MOST_ROWS):
+        outcome = self._draft.outcome
+        findings = toned_findings(outcome, MOST_ROWS)
+        while len(self._rows) < len(findings):
             self._add_row()
         for index, each in enumerate(self._rows):
             if index < len(findings):
                 finding, tone = findings[index]
                 each.show_finding(finding, tone, _explain(finding, sources.get(finding.pointer), self._offers_schema))
             each.setVisible(index < len(findings))
-        more = len(findings) - MOST_ROWS
+        more = len(outcome.violations) + len(outcome.warnings) - MOST_ROWS
         self.remark.setText(f"and {more:,} more" if findings else "✓ Nothing is wrong with this call.")
         self.remark.set_tone("muted" if findings else "accepted")
         self.remark.setVisible(more > 0 or not findings)
@@ -135,7 +136,9 @@ class FindingsCard(Card):
         self._scroller.verticalScrollBar().setValue(0)
 
     def height_for(self, width: int) -> int:
-        rows = sum(each.heightForWidth(width - 2) for each in self.rows[:8])
+        # As if there were a scroll bar, or one that is there would keep itself necessary.
+        width -= self._scroller.verticalScrollBar().sizeHint().width() + 2
+        rows = sum(each.heightForWidth(width) for each in self.rows[:8])
         return rows + (0 if self.remark.isHidden() else self.remark.sizeHint().height()) + 2
 
     def _act(self, request: str, finding: Finding) -> None:

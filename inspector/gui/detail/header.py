@@ -1,7 +1,5 @@
 """The top of the pane: the tool, the verdict, what production did, and the pipeline's stages."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QStringListModel, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QWidget
@@ -11,7 +9,7 @@ from inspector.gui.detail.draft import Draft
 from inspector.gui.widgets import ElidedLabel, Label, column, plain_tip, row
 from inspector.records import Finding
 from inspector.text import cut, one_line
-from inspector.validation.pipeline import Stage
+from inspector.validation.stages import Stage
 
 _STATES = {
     "passed": ("✓", "accepted", "passed"),
@@ -77,11 +75,10 @@ class Header(QWidget):
         self.history = ElidedLabel(tone="muted")
         self.place = ElidedLabel(tone="muted")
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.chips: list[StageChip] = []
-        self._stages = row(spacing=4)
+        self.chips = [StageChip() for _ in draft.stages]
         title = row(self.tool, self.verdict, self.history, spacing=7)
         title.addWidget(self.place, 1)
-        self.setLayout(column(title, self._stages, spacing=5))
+        self.setLayout(column(title, row(*self.chips, spacing=4), spacing=5))
         self._shown_name = ""
 
     def refresh(self) -> None:
@@ -91,7 +88,8 @@ class Header(QWidget):
         self.verdict.setText("Judging…" if draft.waiting else f"{theme.MARKS[verdict]} {verdict.capitalize()}")
         self.verdict.set_tone("muted" if draft.waiting else verdict)
         self._show_history()
-        self._show_stages(draft.session.judge.stages(draft.call, draft.outcome))
+        for chip, stage in zip(self.chips, draft.stages, strict=True):
+            chip.show_stage(stage)
 
     def show_place(self, index: int, total: int) -> None:
         trace = self._draft.call.trace
@@ -137,10 +135,3 @@ class Header(QWidget):
             text, tone = _PRODUCTION.get(production or "", ""), "muted" if agree else "unchecked"
         self.history.setText(text)
         self.history.set_tone(tone)
-
-    def _show_stages(self, stages: Sequence[Stage]) -> None:
-        while len(self.chips) < len(stages):
-            self.chips.append(StageChip())
-            self._stages.addWidget(self.chips[-1])
-        for chip, stage in zip(self.chips, stages, strict=True):
-            chip.show_stage(stage)

@@ -65,8 +65,8 @@ class Page(QTextBrowser):
         self._markup = self._anchor = ""
 
     def show_rows(self, rows: list[str], note: str = "") -> None:
-        heading = f'<p style="margin: 8px 12px">{note}</p>' if note else ""
-        markup = f'{heading}<table width="100%" style="border-collapse: collapse">{"".join(rows)}</table>'
+        heading = f'<tr><td colspan="2" style="padding: 7px 12px">{note}</td></tr>' if note else ""
+        markup = f'<table width="100%" style="border-collapse: collapse">{heading}{"".join(rows)}</table>'
         if markup != self._markup:
             self._markup, scrolled = markup, self.verticalScrollBar().value()
             self.setHtml(markup)

@@ -40,7 +40,7 @@ class PagesCard(Card):
         corner.setLayout(row(self.enlarge_button, margins=(0, 0, 8, 4)))
         self.tabs.setCornerWidget(corner)
         self.tabs.setMinimumHeight(theme.px(72))
-        self.tabs.currentChanged.connect(self._fill_page)
+        self.tabs.currentChanged.connect(self.fill_page)
         for linked in (self.conversation, self.retries):
             linked.followed.connect(self._follow)
         self.body.addWidget(self.tabs)
@@ -68,7 +68,7 @@ class PagesCard(Card):
         self._name_tab(self.retries, f"Retries {len(around.chain.attempts)}" if around.chain else "Retries")
         self._fill_from_surroundings()
 
-    def _fill_page(self) -> None:
+    def fill_page(self) -> None:
         self.refresh()
         self._fill_from_surroundings()
 

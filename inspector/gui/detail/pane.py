@@ -52,11 +52,13 @@ class DetailPane(QWidget):
         self.pages.enlarge_button.toggled.connect(self.stack.fit_again)
         self.pages.conversation.wants_more.connect(self._reach_further)
         session.calls_changed.connect(self._pause.start)
-        theme.on_change(self._follow_change)
+        session.workspace_closing.connect(self._pause.stop)
+        theme.on_change(self._restyle)
         self._open()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._fit()
+        self._restyle()
+        self.arguments.show_culprit()
 
     def _lay_out(self) -> None:
         paste = button("Paste a call", lambda: paste_call(self._session))
@@ -78,15 +80,13 @@ class DetailPane(QWidget):
             self.findings.scroll_to_top()
             self._show_outcome()
             self._look_around()
-            self._fit()
-
-    def _fit(self) -> None:
-        self.stack.fit()
-        self.arguments.show_culprit()
+            self.stack.fit()
+            self.arguments.show_culprit()
 
     def _follow_change(self) -> None:
         if self.draft.recorded:
-            self._sources = {}
+            text = self.draft.call.arguments or ""
+            self._sources = {pointer: source for pointer, source in self._sources.items() if source.value in text}
             self.arguments.refresh()
             self._show_outcome()
             self.commands.refresh()
@@ -97,6 +97,12 @@ class DetailPane(QWidget):
         self.findings.refresh(self._sources)
         self.reply.refresh()
         self.pages.refresh()
+
+    def _restyle(self) -> None:
+        if self.draft.recorded and self.isVisible():
+            self._show_outcome()
+            self.pages.fill_page()
+            self.stack.fit()
 
     def _settle(self) -> None:
         if self.draft.recorded:

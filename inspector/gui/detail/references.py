@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from inspector.gui.code.editor import CodeEditor
-from inspector.gui.code.marks import Mark
+from inspector.gui.code.marks import Mark, toned_findings
 from inspector.gui.detail.draft import Draft
+from inspector.gui.detail.findings import MOST_ROWS
 from inspector.gui.widgets import Label, column
 from inspector.importers.reading import raw_record
 from inspector.records import Call
@@ -39,9 +40,7 @@ class SchemaPage(_Reference):
             self.caption.setText(f"There is no schema for {tool} in the log, the loaded definitions or the policy.")
             self.view.set_text("")
             return
-        findings = [
-            each for each in draft.outcome.violations + draft.outcome.warnings if each.schema_pointer is not None
-        ]
+        findings = [each for each, _ in toned_findings(draft.outcome, MOST_ROWS) if each.schema_pointer is not None]
         text = to_json(schema, indent=2)
         places = locate(text, {each.schema_pointer or "" for each in findings})
         starts = {pointer: (place.key or place.value)[0] for pointer, place in places.items()}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
 
@@ -38,8 +38,10 @@ class PolicyTab(QWidget):
         self.mistakes.setProperty("role", "bare")
         self.notice = Notice(tone="unchecked")
         self.revert_button = button("Revert", self._policy.revert, "small", "Back to the saved text")
-        self.save_button = button("Save", self._policy.save_requested.emit, "small", "Comments are kept (Ctrl+S)")
-        self.replay_button = button("Replay all", self._replay, "small-primary", "Judge every call by this policy")
+        self.save_button = button(
+            "Save", self._policy.save_requested.emit, "small-primary", "Comments are kept (Ctrl+S)"
+        )
+        self.start_button = button("Start a policy", self._start, "primary")
         self.effect = EffectPanel(session)
         self.preview = CallPreview(session, self.effect)
         self._lay_out()
@@ -49,6 +51,7 @@ class PolicyTab(QWidget):
         self.mistakes.itemClicked.connect(self._show_mistake)
         self.mistakes.itemActivated.connect(self._show_mistake)
         self._policy.changed.connect(self._refresh)
+        session.workspace_closing.connect(self._catch_up)
         session.calls_changed.connect(self._describe)
         self._file: Path | None = self._policy.path
         self._refresh()
@@ -62,15 +65,14 @@ class PolicyTab(QWidget):
 
     def _lay_out(self) -> None:
         self.card = Card("Policy")
-        for each in (self.revert_button, self.save_button, self.replay_button):
+        for each in (self.revert_button, self.save_button):
             self.card.header.addWidget(each)
         self.card.body.addWidget(self.editor, 1)
         self.card.body.addWidget(self.mistakes)
-        start = button("Start a policy", self._start, "primary")
         draft = button("Draft one from the logs", lambda: draft_policy(self._session))
         why = "Calls are judged by the definitions in the log. A policy adds rules for paths, hosts, owners and more."
         self._states = QStackedWidget()
-        self._states.addWidget(EmptyState("No policy", why, start, draft))
+        self._states.addWidget(EmptyState("No policy", why, self.start_button, draft))
         self._states.addWidget(self.card)
         left = QWidget()
         layout = column()
@@ -100,8 +102,7 @@ class PolicyTab(QWidget):
             if text != self.editor.text():
                 self.editor.set_text(text)
         else:  # a new rule, a revert or a reload, any of which can be undone
-            with QSignalBlocker(self.editor):
-                self.editor.replace_text(text)
+            self.editor.replace_text(text)
 
     def _show_mistakes(self) -> None:
         mistakes = [(line or 1, message) for line, message in self._policy.mistakes[:_MOST_MISTAKES]]
@@ -120,12 +121,14 @@ class PolicyTab(QWidget):
         states = ("unsaved changes" * policy.modified, "not replayed yet" * stale)
         self.card.note.setText(" · ".join(filter(None, (Path(policy.name).name, *states))))
         self.revert_button.setEnabled(policy.modified)
+        self.save_button.setEnabled(policy.modified or policy.path is None)
         notice = "The last good policy stays in force until the mistakes are mended." if policy.mistakes else ""
         self.notice.say(notice or policy.notice)
         self.effect.preview(self._session.setup.policy_text if stale else None)
 
     def _take_edit(self) -> None:
         self._policy.text = self.editor.text().replace("\n", self._newline)  # so that saving never misses a key
+        self.save_button.setEnabled(True)
         self._pause.start()
 
     def _enforce(self) -> None:
@@ -139,10 +142,6 @@ class PolicyTab(QWidget):
     def _start(self) -> None:
         self._policy.start()
         self.editor.setFocus()
-
-    def _replay(self) -> None:
-        self._catch_up()
-        self._session.replay_all()
 
     def _show_mistake(self, item: QListWidgetItem) -> None:
         self.show_line(item.data(_LINE))
