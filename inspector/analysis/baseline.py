@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 import msgspec
 
@@ -12,6 +12,9 @@ from inspector.analysis.tally import Fault, Tally
 from inspector.errors import InspectorError
 from inspector.files import read_text, replacing
 from inspector.text import one_line, to_json
+
+if TYPE_CHECKING:
+    from inspector.workspace.store import Workspace
 
 VERSION = 1
 EVIDENCE = 12.0
@@ -98,6 +101,18 @@ class Baseline(msgspec.Struct, frozen=True):
             if (strict or not now.rule.startswith("unchecked.")) and (before is None or _worse(now, before)):
                 found.append(Regression(now, before))
         return found
+
+
+def workspace_tally(workspace: "Workspace") -> Tally:
+    """As much of a tally as a baseline needs."""
+    tally = Tally()
+    for count in workspace.counts():
+        kind = count.kind
+        tally.verdicts[kind.verdict] += count.calls
+        tally.tools[kind.tool] += count.calls
+        for rule, argument in kind.violations or [each for each in kind.warnings if each[0].startswith("unchecked.")]:
+            tally.faults[kind.tool, rule, argument] += count.calls
+    return tally
 
 
 def _stored(name: str) -> str:

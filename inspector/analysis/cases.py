@@ -148,12 +148,12 @@ def _documents(folder: Path) -> list[Path]:
     return sorted(file for file in folder.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
 
 
-def save_case(path: Path, name: str, call: Call, outcome: Outcome, setup: Setup, policy: Path | None = None) -> None:
+def save_case(path: Path, name: str, call: Call, expect: Expectation, setup: Setup, policy: Path | None = None) -> None:
     """Add a case to the file, or start the file, which then names `policy`."""
     record = json.loads(to_record(Packer(setup).packed(call)))
-    if all(finding.rule != "result.size" for finding in outcome.violations):
+    if "result.size" not in (expect.rules or ()):
         record.pop("result", None)
-    entry = {"name": name, "expect": Expectation.of(outcome).written()} | record
+    entry = {"name": name, "expect": expect.written()} | record
     document = _editable(path) if path.exists() else None
     if document is None:
         document = YAML().load(_NEW_FILE)

@@ -137,11 +137,10 @@ def _is_meant_as_a_policy(text: str) -> bool:
     return not isinstance(data.get("tools"), list) and any(key in Policy.model_fields for key in data)
 
 
-def workspace_diff(db: Path, before: Setup, after: Setup) -> Diff:
+def workspace_diff(workspace: Workspace, before: Setup, after: Setup) -> Diff:
     diff = Diff()
-    with Workspace.open(db) as workspace:
-        calls = ((judged.n, judged.call) for judged in workspace.judged(messages=False))
-        deque(diff.changes(calls, before.compile(), after.compile()), 0)
+    calls = ((judged.n, judged.call) for judged in workspace.judged(messages=False))
+    deque(diff.changes(calls, before.compile(), after.compile()), 0)
     return diff
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _HOUR = 3600
 MOST_PERIODS = 100
-FEWEST_CALLS_A_PERIOD = 8
+FEWEST_CALLS_A_PERIOD = 15
 """With fewer, a rate is mostly noise."""
 
 

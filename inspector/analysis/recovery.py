@@ -11,6 +11,7 @@ class Recovery:
     def __init__(self) -> None:
         self.retried = 0
         self.succeeded = 0
+        self.retries: list[int] = []  # the numbers of the earliest
         # The turn of each streak's first rejection, and whether its first retry has been seen.
         self._streaks: dict[tuple[str, str], tuple[str | None, bool]] = {}
 
@@ -31,6 +32,8 @@ class Recovery:
             return
         if not counted and verdict != "unchecked":
             self.retried += 1
+            if self.retried <= MOST_STREAKS:
+                self.retries.append(judged.n)
             self.succeeded += verdict == "accepted"
         if verdict == "rejected" and call.recorded != "ran":
             self._streaks[key] = call.turn, True

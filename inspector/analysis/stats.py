@@ -21,6 +21,7 @@ class Review(Struct, frozen=True):
 
     retried: int  # refusals that the model answered with another attempt
     recovered: int  # and those whose first retry was accepted
+    retries: list[int]  # the numbers of the earliest of those attempts
     gaps: Gaps
 
 
@@ -39,7 +40,8 @@ class Reviewer:
         self._coverage.add(judged)
 
     def review(self) -> Review:
-        return Review(self._recovery.retried, self._recovery.succeeded, self._coverage.gaps())
+        recovery = self._recovery
+        return Review(recovery.retried, recovery.succeeded, recovery.retries, self._coverage.gaps())
 
 
 class Survey:

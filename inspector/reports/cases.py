@@ -51,7 +51,10 @@ def _table(results: Sequence[Result], stream: TextIO) -> None:
 def _jsonl(results: Sequence[Result], stream: TextIO) -> None:
     for result in results:
         line = {
-            "name": result.case.name, "file": str(result.path), "line": result.line, "passed": result.passed,
+            "name": result.case.name,
+            "file": str(result.path),
+            "line": result.line,
+            "passed": result.passed,
             "expected": to_builtins(result.case.expect),
             "got": to_builtins(result.got),
             "violations": findings_fields(result.outcome.violations),

@@ -46,7 +46,11 @@ def _numbers(group: Group) -> str:
 def _fields(change: Change) -> dict[str, Any]:
     call = change.call
     return {
-        "n": change.n, "id": call.id, "trace": call.trace, "tool": call.tool, "arguments": call.arguments,
+        "n": change.n,
+        "id": call.id,
+        "trace": call.trace,
+        "tool": call.tool,
+        "arguments": call.arguments,
         "recorded": call.recorded,
         "change": change.kind,
         "before": change.before.verdict,

@@ -70,16 +70,17 @@ def underlined(
             colour = "yellow" if finding.rule.startswith(("warn.", "unchecked.", "result.")) else "red"
             message = cut(one_line(finding.message), 500)
             label = f"{paint(finding.rule, colour)}: {message}"
-            indent = ""
-            if carets and len(carets) + len(finding.rule) + len(message) + 3 <= width:
+            hint = cut(one_line(finding.hint or ""), 500)
+            label_width = len(finding.rule) + len(message) + 2
+            if carets and len(carets) + label_width < width:
                 yield f"{paint(carets, colour)} {label}"
-                indent = " " * (len(carets) + 1)
+                indent = len(carets) + 1
             else:
                 if carets:
                     yield paint(carets, colour)
-                yield label
-            if finding.hint:
-                hint = cut(one_line(finding.hint), 500)
-                yield f"{indent if len(indent) + len(hint) + 6 <= width else ''}{paint('hint:', 'cyan')} {hint}"
+                indent = min(carets.count(" "), width - label_width)
+                yield " " * indent + label
+            if hint:
+                yield f"{' ' * min(indent, width - len(hint) - 6)}{paint('hint:', 'cyan')} {hint}"
     if len(findings) > MOST_FINDINGS:
         yield f"and {len(findings) - MOST_FINDINGS:,} more; the jsonl format has them all"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from pygments.lexer import Lexer
 from pygments.lexers.data import JsonLexer
 from pygments.token import Keyword, Name, Number, String
 
@@ -12,6 +13,7 @@ from inspector.text import visible
 
 LONGEST = 3000
 _CONTEXT = 150
+_LEXER: Lexer = JsonLexer()
 _STYLES = ((Name.Tag, "key"), (String, "string"), (Number, "number"), (Keyword, "keyword"))
 
 
@@ -31,7 +33,7 @@ def pieces(text: str, findings: Sequence[Finding] = ()) -> Iterator[Piece]:
             yield Piece(f" … {start - done:,} characters … ", "gap")
         styles = {start: ""}
         if not start:  # the lexer cannot start in the middle
-            for at, token, _ in JsonLexer().get_tokens_unprocessed(text[:end]):
+            for at, token, _ in _LEXER.get_tokens_unprocessed(text[:end]):
                 styles[at] = next((style for kind, style in _STYLES if token in kind), "")
         style = ""
         edges = {end, *styles, *(edge for span, _ in spanned for edge in span if start < edge < end)}

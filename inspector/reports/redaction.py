@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -171,21 +171,14 @@ class _Secrets:
         plain = Unescaped(text)
         lower = _lower(plain.text)
         spans = [*secrets.keys_in(plain.text), *secrets.mailboxes_in(plain.text), *self._repeats(plain.text, 1)]
+        spans += _occurrences(lower, (box for box in self._mailboxes if len(box) > 1))
         spans += self._stumps(lower)
         spans += (word.span() for word in _WORD.finditer(lower) if word[0] in self._words)
         return self._mask(text, [plain.original(span) for span in spans]).text
 
     def _repeats(self, text: str, shortest: int) -> Iterator[Span]:
         lower = _lower(text)
-        for value in islice(self._values, _MOST_SOUGHT):
-            start = lower.find(value) if len(value) >= shortest else -1
-            while start >= 0:
-                end = start + len(value)
-                if len(value) >= 2 * _SHORT or not (
-                    lower[start - 1 : start].isalnum() or lower[end : end + 1].isalnum()
-                ):
-                    yield start, end
-                start = lower.find(value, end)
+        yield from _occurrences(lower, (value for value in self._values if len(value) >= shortest))
         if len(self._values) > _MOST_SOUGHT:
             yield from (word.span() for word in _WORD.finditer(lower) if word[0] in self._values)
 
@@ -219,6 +212,17 @@ class _Secrets:
         if key not in self._values and key not in self._mailboxes:
             return MASK
         return self._masks.setdefault(key, f"{MASK}{len(self._masks) + 1}" if self._masks else MASK)
+
+
+def _occurrences(text: str, values: Iterable[str]) -> Iterator[Span]:
+    """A short value counts only as a whole word."""
+    for value in islice(values, _MOST_SOUGHT):
+        start = text.find(value)
+        while start >= 0:
+            end = start + len(value)
+            if len(value) >= 2 * _SHORT or not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+                yield start, end
+            start = text.find(value, end)
 
 
 def _lower(text: str) -> str:

@@ -4,7 +4,6 @@ import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -52,11 +51,10 @@ def draft_policy(
     return Draft(comment(list(_preface(tally, examples))) + "\n" + body, tally)
 
 
-def workspace_draft(db: Path, setup: Setup) -> Draft:
+def workspace_draft(workspace: Workspace, setup: Setup) -> Draft:
     """For the window, where one more tool in a later log should be judged and not refused."""
-    with Workspace.open(db) as workspace:
-        calls = ((judged.n, judged.call) for judged in workspace.judged(messages=False))
-        return draft_policy(calls, replace(setup, policy_text=None), unlisted="recorded")
+    calls = ((judged.n, judged.call) for judged in workspace.judged(messages=False))
+    return draft_policy(calls, replace(setup, policy_text=None), unlisted="recorded")
 
 
 def _spooled(calls: Iterable[tuple[int, Call]], spool: IO[bytes]) -> Iterator[tuple[int, Call]]:

@@ -86,9 +86,9 @@ class Usage:
             if schema is None:
                 note = "It takes free text." if self.free_text else "No call was fit to learn from: give it a schema."
         elif self._schema_changed and self._always_defined:
-            schema, note = None, f"{seen}. Its definition changes in the logs, so each call is judged by its own."
+            schema, note = None, "Its definition changes in the logs, so each call is judged by its own."
         else:
-            schema, note = json.loads(self._schema), f"{seen}. The schema is the recorded one."
+            schema, note = json.loads(self._schema), f"The recorded schema; {seen} passed it."
         return Entry(self.name, note, schema, dict(self._rules(shape)))
 
     def _rules(self, arguments: Shape) -> Iterator[tuple[str, Suggestion]]:

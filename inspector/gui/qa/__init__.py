@@ -1,0 +1,1 @@
+"""The views for QA: overview, comparison, regression cases and export."""
