@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from inspector.records import Call, Finding, Fix, Span
 from inspector.text import to_json
 from inspector.validation.faults import Edit, Fault
@@ -14,32 +16,35 @@ _FIXED_CHARACTERS = 2_000_000
 _CHARACTERS_A_FAULT = 200  # about what it costs to find one again
 
 
-def findings_of(call: Call, faults: Sequence[Fault], rerun: Callable[[Fix], Sequence[Fault]]) -> list[Finding]:
+def findings_of(call: Call, faults: Sequence[Fault], rerun: Callable[[Call], Sequence[Fault]]) -> list[Finding]:
     text = call.arguments or ""
-    wanted = [
-        parent_of(fault.pointer) if fault.at == "parent" else fault.pointer
-        for fault in faults
-        if isinstance(fault.at, str)
-    ]
-    affordable = _FIXED_CHARACTERS // (len(text) + _CHARACTERS_A_FAULT * len(faults))
-    editable = [fault for fault in faults if fault.edit][: min(_MOST_FIXES, affordable)]
-    wanted += [fault.edit.pointer for fault in editable if fault.edit and fault.edit.pointer]
+    wanted = []
+    for fault in faults:
+        if isinstance(fault.at, str):
+            wanted.append(parent_of(fault.pointer) if fault.at == "parent" else fault.pointer)
+        if fault.edit and fault.edit.pointer:
+            wanted.append(fault.edit.pointer)
     places = locate(text, wanted) if wanted else {}
-    fixes = {id(fault): _working_fix(call, fault, places, rerun) for fault in editable}
-    return [
-        Finding(
-            fault.rule,
-            fault.pointer,
-            _span(fault, places),
-            fault.message,
-            fault.hint,
-            fixes.get(id(fault)),
-            fault.line,
-            fault.schema_pointer,
-            fault.private_hint,
+    tries = min(_MOST_FIXES, _FIXED_CHARACTERS // (len(text) + _CHARACTERS_A_FAULT * len(faults)))
+    findings = []
+    for fault in faults:
+        fix = None
+        if fault.edit and tries:
+            fix, tries = _working_fix(call, fault, fault.edit, places, rerun), tries - 1
+        findings.append(
+            Finding(
+                fault.rule,
+                fault.pointer,
+                _span(fault, places),
+                fault.message,
+                fault.hint,
+                fix,
+                fault.line,
+                fault.schema_pointer,
+                fault.private_hint,
+            )
         )
-        for fault in faults
-    ]
+    return findings
 
 
 def _span(fault: Fault, places: dict[str, Place]) -> Span | None:
@@ -50,17 +55,15 @@ def _span(fault: Fault, places: dict[str, Place]) -> Span | None:
 
 
 def _working_fix(
-    call: Call, fault: Fault, places: dict[str, Place], rerun: Callable[[Fix], Sequence[Fault]]
+    call: Call, fault: Fault, edit: Edit, places: dict[str, Place], rerun: Callable[[Call], Sequence[Fault]]
 ) -> Fix | None:
-    if fault.edit is None or call.arguments is None:
+    if call.arguments is None:
         return None
-    if fault.edit.kind == "tool":
-        fix = Fix(fault.edit.text, call.arguments)
-    else:
-        fix = Fix(call.tool, _edited(call.arguments, fault.edit, places))
-    for left in rerun(fix):
+    renames = edit.kind == "tool"
+    fix = Fix(edit.text, call.arguments) if renames else Fix(call.tool, _edited(call.arguments, edit, places))
+    for left in rerun(replace(call, tool=fix.tool, arguments=fix.arguments)):
         # A fix that stops the text being read would hide the fault without curing it.
-        unreadable = left.rule.startswith(("json.", "size.")) and fault.edit.kind != "tool"
+        unreadable = left.rule.startswith(("json.", "size.")) and not renames
         if unreadable or (left.rule, left.pointer) == (fault.rule, fault.pointer):
             return None
     return fix

@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
-from inspector.records import Call, Finding, Fix, Outcome, Toolset, Verdict
+from inspector.records import Call, Finding, Outcome, Toolset, Verdict
 from inspector.text import cut
 from inspector.validation.faults import MAX_FAULTS, Edit, Fault
 from inspector.validation.findings import findings_of
@@ -16,7 +14,7 @@ from inspector.validation.plan import Plan
 from inspector.validation.pointers import join, select, split
 from inspector.validation.policy import Policy
 from inspector.validation.refusals import refusal_text
-from inspector.validation.registry import Registry
+from inspector.validation.registry import FREE_TEXT, Registry
 from inspector.validation.schema.document import Schema
 from inspector.validation.stages import Stage, stages_of
 from inspector.validation.warnings import warnings_in
@@ -50,19 +48,15 @@ class Judge:
 
     def judge(self, call: Call) -> Outcome:
         faults, value = self._examine(call)
-        if len(faults) > MAX_FAULTS:
-            faults = _first_of(faults)
         if call.result is not None and len(call.result) > self._most_result:
             faults.append(self._large_result(len(call.result)))
         if not faults:
             return ACCEPTED
-
-        def rerun(fix: Fix) -> list[Fault]:
-            return self._examine(replace(call, tool=fix.tool, arguments=fix.arguments), hints=False)[0]
-
+        if len(faults) > MAX_FAULTS:
+            faults = _first_of(faults)
         violations: list[Finding] = []
         warnings: list[Finding] = []
-        for finding in findings_of(call, faults, rerun):
+        for finding in findings_of(call, faults, self._rerun):
             is_warning = finding.rule.startswith(_WARNINGS) and finding.rule not in self._promoted
             (warnings if is_warning else violations).append(finding)
         return self._outcome(call, value, violations, warnings, self.policy.refusal.style)
@@ -99,7 +93,7 @@ class Judge:
     def schema_for(self, call: Call) -> Schema | None:
         """The tool's schema as the model should see it: without injected arguments."""
         plan = self._registry.plan_for(call)
-        return plan.schema if isinstance(plan, Plan) and isinstance(plan.schema, dict | bool) else None
+        return plan.schema if plan and isinstance(plan.schema, dict | bool) else None
 
     def tool_names(self, call: Call) -> list[str]:
         return list(self._registry.names(call))
@@ -110,11 +104,14 @@ class Judge:
             return call.context or self._context
         return self._context | {key: value for key, value in call.context.items() if value is not None}
 
+    def _rerun(self, call: Call) -> list[Fault]:
+        return self._examine(call, hints=False)[0]
+
     def _examine(self, call: Call, hints: bool = True) -> tuple[list[Fault], Any]:
         """Every fault, and the parsed arguments if they parse."""
         text = call.arguments
-        plan = (not call.free_text and self._settled.get(call.tool)) or self._registry.plan_for(call)
-        if text is None or call.free_text or plan == "free_text":
+        plan = self._settled.get(call.tool) or self._registry.plan_for(call)
+        if text is None or call.free_text or plan is FREE_TEXT:
             return self._with_tool([_unreadable(text)], call, plan), None
         if len(text) > self._surely_small and (size := len(text.encode(errors="surrogatepass"))) > self._most_bytes:
             return self._with_tool([self._too_large(text, size)], call, plan), None
@@ -129,15 +126,16 @@ class Judge:
             edit = None if meant is None else Edit("arguments", text=meant)
             fault = Fault("json.object", "", "arguments must be a JSON object", hint, edit=edit)
             return self._with_tool([fault], call, plan), value
-        if isinstance(plan, str):
+        if plan is None:
             return self._with_tool([], call, plan), value
-        faults = plan.faults(text, value, self.context_for(call), call.time)
+        context = self.context_for(call) if self._context or not call.context else call.context
+        faults = plan.faults(text, value, context, call.time)
         if long_digits or "\\" in text or "<" in text:
             faults += warnings_in(value)
         return faults, value
 
-    def _with_tool(self, faults: list[Fault], call: Call, plan: Plan | str) -> list[Fault]:
-        if plan != "unknown":
+    def _with_tool(self, faults: list[Fault], call: Call, plan: Plan | None) -> list[Fault]:
+        if plan is not None:
             return faults
         fault = Fault("tool.unknown", "", f"unknown tool {cut(call.tool, 100)}", at=None)
         if self._registry.is_only_unlisted(call):

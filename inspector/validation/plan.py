@@ -1,5 +1,6 @@
 """One tool's checks, compiled once: its schema or model, its rules and its injected arguments."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,8 +9,8 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from inspector.text import to_json
-from inspector.validation.faults import Edit, Fault, citation
-from inspector.validation.pointers import join, name_of, select, split
+from inspector.validation.faults import Anchor, Edit, Fault, citation
+from inspector.validation.pointers import join, leaves, name_of, select, split
 from inspector.validation.policy import Narrowing, Policy, ToolPolicy
 from inspector.validation.rules.base import Breach, Check, Rule, no_context
 from inspector.validation.schema.check import SchemaCheck
@@ -18,6 +19,9 @@ from inspector.validation.schema.rewriting import without
 
 if TYPE_CHECKING:
     from inspector.validation.models import ModelCheck
+
+
+_ANCHORS: dict[str, Anchor] = {"schema.required": "parent", "schema.unknown": "key"}
 
 
 class _ArgumentRule(NamedTuple):
@@ -130,18 +134,30 @@ class Plan:
     ) -> list[Fault]:
         """What the model's own validators add. It sees the injected arguments, as the tool would."""
         declared = model.schema.get("properties", ())
+        injected = {name: context[name] for name in self._inject if name in context and name in declared}
         if self._inject:
-            own = own | {name: context[name] for name in self._inject if name in context and name in declared}
-            text = to_json(own)
-        reported = {fault.pointer for fault in earlier} | {join("", name) for name in self._inject}
-        faults = [fault_of(breach, pointer) for pointer, breach in model.check(text, own) if pointer not in reported]
-        for fault in faults:
-            fault.at = (
-                "parent" if fault.rule == "schema.required" else "key" if fault.rule == "schema.unknown" else "value"
-            )
-            fault.wrong_type = fault.rule == "schema.type"
-        # Beside a schema's findings, pydantic's own would repeat them in other words and branches.
-        return [fault for fault in faults if not (earlier and fault.rule.startswith("schema."))]
+            text = to_json(own := own | injected)
+        reported = {fault.pointer for fault in earlier}
+        faults = []
+        for pointer, breach in model.check(text, own):
+            name = split(pointer)[0] if pointer else None
+            if name in self._inject:
+                if name in injected:  # else the missing context is reported already
+                    faults.append(_injected_value_refused(name, breach))
+            # Beside a schema's findings, pydantic's own would repeat them in other words and branches.
+            elif pointer not in reported and not (earlier and breach.rule.startswith("schema.")):
+                fault = fault_of(breach, pointer)
+                fault.at, fault.wrong_type = _ANCHORS.get(fault.rule, "value"), fault.rule == "schema.type"
+                for _, secret in leaves(injected):
+                    if str(secret) and str(secret) in fault.message:  # a validator's words may quote it
+                        fault.message = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "…", fault.message)
+                faults.append(fault)
+        return faults
+
+
+def _injected_value_refused(name: str, breach: Breach) -> Fault:
+    hint = f"The Pydantic model refuses the context's {name} ({breach.message}), so its other validators did not run."
+    return Fault("unchecked.validator_failed", "", "the arguments could not be checked", hint, None, private_hint=True)
 
 
 def _no_schema() -> Fault:

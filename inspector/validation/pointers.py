@@ -10,11 +10,7 @@ _LONGEST_NAME = 120
 
 def split(pointer: str) -> list[str]:
     parts = pointer.split("/")[1:]
-    return list(map(unescape, parts)) if "~" in pointer else parts
-
-
-def unescape(part: str) -> str:
-    return part.replace("~1", "/").replace("~0", "~")
+    return [part.replace("~1", "/").replace("~0", "~") for part in parts] if "~" in pointer else parts
 
 
 def join(pointer: str, *parts: str | int) -> str:
@@ -31,6 +27,8 @@ def name_of(pointer: str) -> str:
     """The argument as a programmer would write it, such as `items[2].sku`."""
     if not pointer:
         return "arguments"
+    if len(pointer) <= _LONGEST_NAME and pointer[1:].isidentifier():
+        return pointer[1:]
     first, *rest = split(pointer[: 2 * _LONGEST_NAME])
     name = (first or '""') + "".join(f"[{part}]" if _is_index(part) else f".{part}" for part in rest)
     return cut(name, _LONGEST_NAME)

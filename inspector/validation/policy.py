@@ -80,7 +80,9 @@ class Limits(Settings):
     argument_bytes: int = Field(1_000_000, ge=1, description="The longest argument text, in UTF-8 bytes.")
     retries: int = Field(2, ge=0, description="Rejected attempts in a row before the next is told to stop.")
     result_chars: int = Field(20_000, ge=1, description="The longest result or refusal.")
-    timeout_seconds: float = Field(30, gt=0, description="How long the guard waits for a tool.")
+    timeout_seconds: float | None = Field(
+        30, gt=0, description="How long the guard waits for a tool; null is for ever."
+    )
 
 
 class _Section(Settings):

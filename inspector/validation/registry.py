@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from inspector.records import Call, Toolset
 from inspector.validation.plan import Plan, ToolRules
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from inspector.validation.models import ModelCheck
 
 _MOST_PLANS = 2048
+
+FREE_TEXT = Plan(None, None, None, Policy.model_construct())
+"""Stands for any tool whose input is not JSON."""
 
 
 class Registry:
@@ -32,22 +35,23 @@ class Registry:
         self.settled: dict[str, Plan] = {}
         """The plans that no log can change, once they have been used."""
 
-    def plan_for(self, call: Call) -> Plan | Literal["unknown", "free_text"]:
+    def plan_for(self, call: Call) -> Plan | None:
+        """None for an unknown tool."""
         name = call.tool
         listed = self._policy.tools.get(name)
         if listed is None and self._listed_only:
-            return "unknown"
+            return None
         model, schema = self._models.get(name), listed.json_schema if listed else None
         if model or schema is not None:
             if name not in self.settled:
                 schema = model.schema if model and schema is None else schema
                 self.settled[name] = Plan(schema, model, self._rules.get(name), self._policy)
-            return "free_text" if call.free_text else self.settled[name]
+            return self.settled[name]
         tool = (self._tools and self._tools.tools.get(name)) or (call.toolset and call.toolset.tools.get(name))
         if not tool and not listed and any(each and each.complete for each in (self._tools, call.toolset)):
-            return "unknown"
-        if call.free_text or (tool and tool.free_text):
-            return "free_text"
+            return None
+        if tool and tool.free_text:
+            return FREE_TEXT
         return self._by_text(name if listed else None, tool.schema if tool else None)
 
     def _from_text(self, name: str | None, text: str | None) -> Plan:

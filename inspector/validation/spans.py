@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inspector.records import Span
 from inspector.validation.parsing import Malformed, parse_arguments
-from inspector.validation.pointers import join, unescape
+from inspector.validation.pointers import join
 from inspector.validation.tokens import STRING, TOKEN, walk
 
 
@@ -17,55 +17,50 @@ class Place(NamedTuple):
     key: Span | None  # None for the whole and for an array's item
 
 
-class _Wanted(dict[str, "_Wanted"]):
-    pointer: str | None = None
-
-
-_KEY = re.compile(rf"[\s,]*+({STRING})\s*+:\s*+", re.DOTALL)
-_GAP = re.compile(r"[\s,]*+")
+# A member's key if it has one, and its value unless that is an object or array.
+_MEMBER = re.compile(rf"[\s,]*+(?:({STRING})\s*+:\s*+)?(?:({STRING}|[^\s,\[\]{{}}]++)|(?=[\[{{]))", re.DOTALL)
 # Only the end of a value is wanted, so numbers are not converted.
-_read = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
+_skip = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 
 
 def locate(text: str, pointers: Iterable[str]) -> dict[str, Place]:
     """Place each pointer in one pass. Those that lead nowhere, or into broken text, are left out."""
-    root = _Wanted()
-    known = {"": root}
-    for pointer in pointers:
-        _branch(pointer, known).pointer = pointer
+    wanted = set(pointers)
+    passed_through: set[str] = set()
+    for pointer in wanted:
+        while pointer and (pointer := pointer.rpartition("/")[0]) not in passed_through:
+            passed_through.add(pointer)
     places: dict[str, Place] = {}
-    with suppress(ValueError, IndexError, RecursionError):
-        _visit(text, len(text) - len(text.lstrip()), None, root, places)
+    with suppress(ValueError, RecursionError):
+        _visit(text, 0, None, wanted, passed_through, places)
     return places
 
 
-def _branch(pointer: str, known: dict[str, _Wanted]) -> _Wanted:
-    if pointer not in known:
-        parent, _, part = pointer.rpartition("/")
-        known[pointer] = _branch(parent, known)[unescape(part)] = _Wanted()
-    return known[pointer]
-
-
-def _visit(text: str, start: int, key: Span | None, wanted: _Wanted, places: dict[str, Place]) -> int:
-    """Record the wanted places within the value at `start`, and return its end."""
-    if not wanted or text[start] not in "{[":
-        end = _read(text, start)[1]
-    elif text[start] == "{":
-        end = start + 1
-        while member := _KEY.match(text, end):
-            inner = wanted.get(json.loads(member[1]) if "\\" in member[1] else member[1][1:-1])
-            at = member.end()
-            end = _read(text, at)[1] if inner is None else _visit(text, at, member.span(1), inner, places)
-        end = text.index("}", end) + 1
-    else:
-        end, index = start + 1, 0
-        while (gap := _GAP.match(text, end)) and text[at := gap.end()] != "]":
-            inner = wanted.get(str(index))
-            end = _read(text, at)[1] if inner is None else _visit(text, at, None, inner, places)
-            index += 1
-        end = text.index("]", end) + 1
-    if wanted.pointer is not None:
-        places[wanted.pointer] = Place((start, end), key)
+def _visit(
+    text: str, end: int, parent: str | None, wanted: set[str], inside: set[str], places: dict[str, Place]
+) -> int:
+    """Record the wanted places among the members that follow `end`, and return where the last one ends."""
+    index = 0
+    while len(places) < len(wanted) and (member := _MEMBER.match(text, end)):
+        key = member[1]
+        if parent is None:
+            pointer = ""
+        elif key is None:
+            pointer, index = f"{parent}/{index}", index + 1
+        else:
+            pointer = join(parent, json.loads(key) if "\\" in key else key[1:-1])
+        start, end = member.span(2)
+        if start < 0:
+            start = member.end()
+            if pointer not in inside:
+                end = _skip(text, start)[1]
+            else:
+                end = _visit(text, start + 1, pointer, wanted, inside, places)
+                if len(places) == len(wanted):
+                    break
+                end = text.index("}" if text[start] == "{" else "]", end) + 1
+        if pointer in wanted:
+            places[pointer] = Place((start, end), None if key is None else member.span(1))
     return end
 
 

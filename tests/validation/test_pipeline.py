@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from pydantic import BaseModel, model_validator
 
 from inspector.records import Call, Tool, Toolset
 from inspector.validation.faults import MAX_FAULTS
@@ -147,3 +148,23 @@ def test_a_flood_of_findings_is_cut_without_hiding_a_boundary():
     outcome = judged(having(n={"items": STRING}, file={}), {"n": [1] * (MAX_FAULTS + 10), "file": "../x"}, OWNED)
     assert (len(outcome.violations), outcome.violations[-1].rule) == (MAX_FAULTS + 1, "path.escape")
     assert "Only the first" in outcome.violations[-2].hint
+
+
+class Transfer(BaseModel):
+    user_id: str
+    to: str
+
+    @model_validator(mode="after")
+    def not_to_oneself(self):
+        if self.to == "self":
+            raise ValueError(f"{self.user_id} cannot pay itself")
+        return self
+
+
+def test_a_model_sees_injected_values_and_never_reveals_them():
+    judge = Judge(Policy.parse("tools: {t: {inject: [user_id]}}"), models={"t": Transfer})
+    refused = judge.judge(Call("t", '{"to": "self"}', context={"user_id": "u_77"}))
+    assert places(refused) == [("model.validator", "")]
+    assert "u_77" not in refused.refusal
+    mistyped = judge.judge(Call("t", '{"to": "self"}', context={"user_id": 77}))
+    assert places(mistyped) == [("unchecked.validator_failed", "")]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import islice
 
 from inspector.text import cut
 
@@ -35,8 +36,8 @@ def _fold(name: str) -> str:
 
 
 def listed(names: Collection[str]) -> str:
-    shown = [cut(name, 60) for name, _ in zip(names, range(_MOST_LISTED), strict=False)]
-    return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if len(names) > len(shown) else "")
+    shown = cut(", ".join(islice(names, _MOST_LISTED)), 400)
+    return shown + (f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else "")
 
 
 def key_hint(key: str, meant: str) -> str:

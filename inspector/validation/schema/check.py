@@ -27,19 +27,17 @@ class SchemaCheck:
         compiled = self._compiled
         if isinstance(compiled, BadSchema):
             return [broken(compiled)]
-        if not compiled.timed:
-            return _faults(compiled, value, pointer)
-        patterns.clock.restart()
-        faults = _faults(compiled, value, pointer)
-        if slow := patterns.clock.too_slow:
+        if compiled.timed:
+            patterns.clock.restart()
+        valid = compiled.is_valid(value)
+        clean = valid and (compiled.is_valid_closed is None or compiled.is_valid_closed(value))
+        faults = () if clean else _diagnosed(compiled, value, pointer, valid)
+        if compiled.timed and (slow := patterns.clock.too_slow):
             return [broken(BadSchema(f"the pattern {slow} backtracks, and took over {patterns.SECONDS_A_CALL} s"))]
         return faults
 
 
-def _faults(compiled: Compiled, value: Any, pointer: str) -> Sequence[Fault]:
-    valid = compiled.is_valid(value)
-    if valid and (compiled.is_valid_closed is None or compiled.is_valid_closed(value)):
-        return ()
+def _diagnosed(compiled: Compiled, value: Any, pointer: str, valid: bool) -> Sequence[Fault]:
     try:
         diagnosis = Diagnosis(compiled.part(""), value, pointer)
     except (ValueError, jsonschema_rs.ReferencingError) as error:  # a part that only the diagnosis compiles

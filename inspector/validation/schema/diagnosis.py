@@ -156,12 +156,19 @@ class Diagnosis:
 
     def _object(self, applied: _Applied, value: dict[str, Any], pointer: str) -> None:
         parts = applied.parts
-        required = {key: part for part in parts for key in _required(part, value)}
-        known = dict.fromkeys(key for part in parts + applied.also_declaring for key in part.properties) | required
-        missing = {
-            key: self._missing(key, part, applied, pointer) for key, part in required.items() if key not in value
-        }
+        known: dict[str, Part] = {}
+        required: dict[str, Part] = {}
+        for part in parts + applied.also_declaring:
+            known |= part.properties
+        for part in parts:
+            required |= part.required_in(value)
+        known |= required
+        missing = {key: self._missing(key, required[key], applied, pointer) for key in required if key not in value}
+        # With one plain part, as is usual, a key that it names is settled by that key's own schema.
+        plain = parts[0].properties if len(parts) == 1 and not parts[0].judges_names else {}
         for key, item in value.items():
+            if key in plain and plain[key].is_clean(item):
+                continue
             inner, closer = _for_key(applied, key)
             if closer and key in known and (flaw := _contradiction(key, closer, applied)):
                 self._add(flaw)
@@ -174,7 +181,7 @@ class Diagnosis:
                     if "propertyNames" in part.keywords and not part.inner("propertyNames").accepts(key):
                         place = join(pointer, key)
                         self._report("schema.other", place, "is not an allowed key", part, "propertyNames").at = "key"
-                if not all(part.is_clean(item) for part in inner):
+                if key in plain or not all(part.is_clean(item) for part in inner):
                     self._visit(inner, item, join(pointer, key), optional=key not in required)
 
     def _lister(self, applied: _Applied) -> Part | None:
@@ -236,15 +243,6 @@ def _conditional(part: Part, value: Any, applied: _Applied) -> Iterator[Part]:
                 yield part.inner(keyword, key)
 
 
-def _required(part: Part, value: dict[str, Any]) -> Iterator[str]:
-    yield from part.keywords.get("required", ())
-    for keyword in ("dependentRequired", "dependencies"):
-        if keyword in part.keywords:
-            for key, others in part.keywords[keyword].items():
-                if key in value and isinstance(others, list):
-                    yield from others
-
-
 def _for_key(applied: _Applied, key: str) -> tuple[list[Part], Part | None]:
     """The parts that judge a key's value, and a part that takes no such key."""
     inner: list[Part] = []
@@ -252,7 +250,7 @@ def _for_key(applied: _Applied, key: str) -> tuple[list[Part], Part | None]:
     for part in applied.parts:
         if own := part.for_key(key):
             inner += own
-        elif further := part.single("additionalProperties"):
+        elif further := part.additional:
             if further.forbids_all:
                 closer = part
             else:

@@ -178,6 +178,24 @@ class Part:
         """Whether it says anything of keys that it does not name."""
         return any(keyword in self.keywords for keyword in rewriting.FURTHER_KEYS)
 
+    @cached_property
+    def judges_names(self) -> bool:
+        return "patternProperties" in self.keywords or "propertyNames" in self.keywords
+
+    @cached_property
+    def additional(self) -> "Part | None":
+        return self.single("additionalProperties")
+
+    def required_in(self, value: dict[str, Any]) -> dict[str, "Part"]:
+        """The keys that it requires of this object, each with itself as the part that asks."""
+        keys = dict.fromkeys(self.keywords.get("required", ()), self)
+        for keyword in ("dependentRequired", "dependencies"):
+            if keyword in self.keywords:
+                for key, others in self.keywords[keyword].items():
+                    if key in value and isinstance(others, list):
+                        keys |= dict.fromkeys(others, self)
+        return keys
+
     def for_key(self, key: str) -> list["Part"]:
         """The parts that `properties` and `patternProperties` apply to a key's value."""
         found = [self.properties[key]] if key in self.properties else []
