@@ -1,7 +1,7 @@
 """Judge whole logs without storing them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 
 from inspector.analysis.chunks import Chunk, Compiled, Maker, Marked, P, RetryMarker, batches, judge_chunk, keep_all
 from inspector.analysis.workers import Spread, Task, Workers
+from inspector.errors import InspectorError
 from inspector.importers.reading import Part, ReadOptions, find_logs, read_log, read_part, split_log
 from inspector.records import Call, Judged, Problem
 from inspector.validation.pipeline import Judge
@@ -21,6 +22,10 @@ WORTH_WORKERS = 4 << 20
 """Less input than this is done sooner than workers could start."""
 _WHOLE_LOG_BYTES = 8 << 20
 _WHOLE_LOG_BATCHES = 20
+
+
+class Vanished(InspectorError):
+    """A log was removed or replaced while it was being read."""
 
 
 class Piece(Struct, Generic[P]):
@@ -72,6 +77,8 @@ class LogJudge:
 def _judge_piece(compiled: Compiled, piece: Piece[P], place: str, options: ReadOptions) -> Chunk[P] | None:
     """None for a small file that unpacks to more than one chunk should hold; the caller then streams it."""
     items: Iterable[Call | Problem]
+    if not size_of(place):
+        raise Vanished(f"{place} has gone, or a worker cannot see it; run the command again")
     if piece.part:
         items = read_part(structs.replace(piece.part, path=place))
     else:
@@ -87,7 +94,7 @@ def _judge_piece(compiled: Compiled, piece: Piece[P], place: str, options: ReadO
 
 def judge_chunks(
     logs: Sequence[str], setup: Setup, options: ReadOptions, spread: Spread, make: Maker[P]
-) -> Iterator[tuple[str, Chunk[P], Marked]]:
+) -> Generator[tuple[str, Chunk[P], Marked], None, None]:
     """Each chunk with its log, and the outcomes that retry marks change. `make` has not seen those."""
 
     def pieces() -> Iterator[Piece[P]]:

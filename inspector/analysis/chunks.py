@@ -31,7 +31,7 @@ class Chunk(Struct, Generic[P]):
     tools: list[str]
     traces: list[str | None]
     turns: list[str | None]
-    rejected: Marked
+    rejected: dict[int, Call]
 
 
 class Compiled:
@@ -65,7 +65,7 @@ def chunk_of(calls: list[Call], outcomes: list[Outcome], make: Maker[P], problem
         tools=[call.tool for call in calls],
         traces=[call.trace for call in calls],
         turns=[call.turn for call in calls],
-        rejected={index: (calls[index], outcome) for index, outcome in enumerate(outcomes) if outcome.violations},
+        rejected={index: calls[index] for index, outcome in enumerate(outcomes) if outcome.violations},
     )
 
 
@@ -101,9 +101,10 @@ class RetryMarker:
         observe, streaks, rejected = self.retries.observe, self.retries.streaks, chunk.rejected
         for index, key in enumerate(zip(chunk.traces, chunk.tools, strict=True)):
             if index in rejected:
-                call, outcome = rejected[index]
+                call = rejected[index]
                 if observe(call.trace, call.tool, call.turn, True, call.recorded == "ran"):
-                    marked[index] = call, self._judge.exhausted(call, outcome)
+                    # So few are marked that judging these twice is cheaper than sending every outcome here.
+                    marked[index] = call, self._judge.exhausted(call, self._judge.judge(call))
             elif key in streaks:
                 observe(*key, chunk.turns[index], False)
         return marked

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from inspector.analysis.bulk import Vanished
 from inspector.analysis.ingest import Importer
 from inspector.analysis.progress import Finished, Watcher, unwatched
 from inspector.analysis.replay import stored_setup
-from inspector.importers.reading import ReadOptions, find_logs
+from inspector.importers.reading import ReadOptions
 from inspector.validation.setup import Setup
-from inspector.workspace.database import Busy
+from inspector.workspace.database import Busy, belongs_to
 from inspector.workspace.store import Workspace
 
 Stamp = tuple[int, int, int]
@@ -31,18 +32,18 @@ class Follower:
         self._stamps: dict[str, Stamp] | None = None
 
     def poll(self) -> Finished | None:
-        """Store whatever is new. None if no file has changed, or if the workspace is busy for now."""
+        """Store whatever is new. None if no file has changed, or if it is better tried again."""
         stamps = {file: stamp for file in self._files() if (stamp := _stamp(file))}
         if stamps == self._stamps:
             return None
         before = self._stamps or {}
-        changed = [file for file, stamp in stamps.items() if stamp != before.get(file)]
+        unchanged = {file for file, stamp in stamps.items() if stamp == before.get(file)}
         # A log that was rotated may have gained lines since the last look, and they come first.
         rotated = [name for file in before if (name := _renamed(file, before[file], stamps.get(file)))]
-        logs = self._logs(changed)
+        present = [str(Path(path)) for path in self._paths if Path(path).exists()]
         try:
-            finished = self._current_importer().run(list(dict.fromkeys(rotated + logs)))
-        except Busy:
+            finished = self._current_importer().run(rotated + present, unchanged)
+        except (Busy, Vanished):
             return None
         self._stamps = stamps
         return finished
@@ -53,13 +54,7 @@ class Follower:
             found = [str(Path(folder, name)) for folder, _, names in os.walk(path) for name in names]
             files += found or [str(Path(path))]
         # The workspace may be in the folder, and changes with every poll that stores something.
-        own = str(self._workspace.path.resolve())
-        return [file for file in files if not os.path.realpath(file).startswith((f"{own}-", own))]
-
-    def _logs(self, changed: list[str]) -> list[str]:
-        present = [path for path in self._paths if Path(path).exists()]
-        wanted = set(changed)
-        return [log for log in find_logs(present, self._options).logs if str(Path(log)) in wanted]
+        return [file for file in files if not belongs_to(self._workspace.path, file)]
 
     def _current_importer(self) -> Importer:
         stored = self._workspace.setup()

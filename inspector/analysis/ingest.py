@@ -1,6 +1,7 @@
 """Store logs in a workspace and judge them. An import may stop anywhere; run again, it adds what is missing."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,11 @@ from inspector.analysis.progress import Finished, Progress, Watcher, unwatched
 from inspector.analysis.replay import rejudge
 from inspector.analysis.workers import Spread
 from inspector.importers.reading import ReadOptions, find_logs
-from inspector.records import Call, Outcome
+from inspector.records import Call, Outcome, Problem
 from inspector.validation.pipeline import Judge
 from inspector.validation.setup import Setup
 from inspector.workspace.bookmarks import Bookmarks
+from inspector.workspace.database import belongs_to
 from inspector.workspace.matching import Matcher, earlier_attempts
 from inspector.workspace.packing import CallRows, OutcomeRows
 from inspector.workspace.store import Workspace
@@ -68,19 +70,34 @@ class Importer:
         self._reader = LogJudge(setup, options, self._spread)
         self._revision: int | None = None
 
-    def run(self, paths: Sequence[str]) -> Finished:
+    def run(self, paths: Sequence[str], unchanged: Container[str] = ()) -> Finished:
+        """Import files and folders, apart from the files that are `unchanged`."""
         found = find_logs(paths, self._options)
+        found.logs[:] = [
+            log for log in found.logs if log not in unchanged and not belongs_to(self._workspace.path, log)
+        ]
+        missing = {log for log in found.logs if log != "-" and not os.path.lexists(log)}
         with Writer.of(self._workspace.connection) as writer:
-            if self._workspace.setup() != self.setup:
-                rejudge(self._workspace, writer, self.setup, self._spread.jobs, self._watch)
+            self._adopt_setup(writer)
             if self._revision != self._workspace.revision():  # else nobody has written since the last run
                 self._bookmarks = Bookmarks(self._workspace.connection)
                 self._planner = Planner(self._bookmarks, self._options, growing=self._growing)
                 self._appender = Appender(self._workspace, self._reader.judge)
             self._revision, self._finished = None, Finished(skipped=found.skipped)
-            self._import(writer, found.logs)
+            # A mistyped name is reported, but is nothing for the workspace to remember.
+            self._finished.problems += [Problem(log, None, "no such file") for log in found.logs if log in missing]
+            self._import(writer, [log for log in dict.fromkeys(found.logs) if log not in missing])
             self._revision = self._workspace.revision()
         return self._finished
+
+    def _adopt_setup(self, writer: Writer) -> None:
+        stored = self._workspace.setup()
+        alike = stored and structs.replace(stored, policy_name=self.setup.policy_name) == self.setup
+        # The code behind a name may have changed since the stored calls were judged by it.
+        if not alike or (self.setup.models and self._revision is None):
+            rejudge(self._workspace, writer, self.setup, self._spread.jobs, self._watch)
+        elif stored != self.setup:
+            writer.rename_policy(self.setup)
 
     def _import(self, writer: Writer, logs: Sequence[str]) -> None:
         self._done, self._total = 0, sum(map(size_of, logs))
@@ -89,8 +106,9 @@ class Importer:
             step: Step = piece.note
             if step.reading is not reading:
                 self._end(writer, reading)
-                self._begin(reading := step.reading)
+                self._begin(writer, reading := step.reading)
             if step.part or step.whole:
+                step.confirm()
                 with writer.transaction():
                     self._store(writer, step.reading, chunk)
                     if last and step.bookmark and self._calls:
@@ -108,11 +126,13 @@ class Importer:
     def _report(self, done: int) -> None:
         self._watch(Progress("importing", min(self._done + done, self._total), self._total, self._finished.added))
 
-    def _begin(self, reading: Reading) -> None:
+    def _begin(self, writer: Writer, reading: Reading) -> None:
+        if any((each.line or 1) >= reading.from_line for each in writer.problems_of(reading.log)):
+            with writer.transaction():
+                writer.forget_problems(reading.log, reading.from_line)
         self._calls = self._bookmarks.calls_before(reading.resumed) if reading.resumed else 0
         self._finished.known += self._calls
         self._matcher: Matcher | None = None
-        self._first_chunk = True
 
     def _end(self, writer: Writer, reading: Reading | None) -> None:
         if reading:
@@ -124,9 +144,6 @@ class Importer:
                 self._finished.empty.append(reading.path)
 
     def _store(self, writer: Writer, reading: Reading, chunk: Chunk[Any]) -> None:
-        if self._first_chunk:
-            self._first_chunk = False
-            writer.forget_problems(reading.log, reading.from_line)
         unfinished = reading.unfinished_line
         writer.add_problems(reading.log, (each for each in chunk.problems if not unfinished or each.line != unfinished))
         self._calls += len(chunk.tools)

@@ -1,5 +1,6 @@
 """Long work in a process of its own, so that a window stays responsive. Nothing here blocks but `close`."""
 
+import atexit
 import os
 import time
 import traceback
@@ -68,6 +69,7 @@ class Job:
         self._grace = 0.0 if isinstance(task, Compute) else _GRACE_SECONDS
         self._deadline: float | None = None
         self.running = True
+        atexit.register(self.close)  # or Python would wait for it as it exits
 
     def poll(self) -> list[Event]:
         """What has happened since the last call. `running` is false once nothing more will."""
@@ -84,6 +86,7 @@ class Job:
         if exit_code is not None:
             self.running = False
             self._pipe.close()
+            atexit.unregister(self.close)
             if exit_code and self._deadline is None:
                 events.append(Failed("the background process died, perhaps for lack of memory; try again"))
         return events

@@ -9,14 +9,14 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct, structs
 
-from inspector.analysis.bulk import PART_BYTES
+from inspector.analysis.bulk import PART_BYTES, Vanished
 from inspector.importers.reading import Part, ReadOptions, read_part, split_log
 from inspector.records import Problem
 from inspector.text import to_json
 from inspector.workspace.bookmarks import Bookmark, Bookmarks, Cursor
 from inspector.workspace.writing import Writer
 
-_BLOCK = 1 << 16
+_BLOCK = 1 << 12
 
 
 class Reading(Struct):
@@ -38,6 +38,16 @@ class Step(Struct):
     part: Part | None = None
     whole: bool = False
     bookmark: Bookmark | None = None
+    seal: tuple[int, bytes] | None = None  # where what is to be read ends, and its last bytes
+
+    def confirm(self) -> None:
+        """After reading: a log that was rotated meanwhile must not be stored under the old one's bookmark."""
+        if not self.seal:
+            return
+        with suppress(OSError), Path(self.reading.path).open("rb") as file:
+            if _seal(file, self.seal[0]) == self.seal:
+                return
+        raise Vanished(f"{self.reading.path} was replaced while it was being read; run the command again")
 
 
 class Planner:
@@ -48,7 +58,7 @@ class Planner:
         self._options = options
         self._growing = growing
         self._salt = to_json(msgspec.to_builtins(options, order="sorted")).encode()  # other options, other calls
-        self._places: dict[int, tuple[Cursor, bytes]] = {}
+        self._places: dict[int, tuple[Cursor, tuple[int, bytes]]] = {}
 
     def steps(self, writer: Writer, path: str) -> Iterator[Step]:
         regular = path != "-" and os.path.isfile(path)  # noqa: PTH113 (unlike Path's, it never raises)
@@ -67,7 +77,8 @@ class Planner:
         found = self._last_place(file, reading.log) or self._bookmarks.find(file, self._salt)
         bookmark, cursor = found or (None, Cursor(self._salt))
         if (bookmark and bookmark.size >= reading.size) or (self._growing and not reading.size):
-            reading.resumed, reading.from_line = bookmark, cursor.line + 1
+            reading.resumed = bookmark
+            reading.from_line = cursor.line + (not _block_before(file, cursor.size).endswith(b"\n"))
             yield Step(reading)
             return
         splittable = split_log(reading.path, self._options, PART_BYTES) is not None
@@ -82,7 +93,7 @@ class Planner:
             return
         cursor.advance(file, reading.size)
         reading.unfinished_line = cursor.line if self._growing else None
-        yield Step(reading, whole=True, bookmark=self._expect(cursor, reading))
+        yield Step(reading, whole=True, bookmark=self._expect(cursor, reading), seal=_seal(file, cursor.size))
 
     def _part_steps(self, file: BinaryIO, reading: Reading, cursor: Cursor) -> Iterator[Step]:
         end = _last_line_start(file, cursor.size, reading.size)
@@ -94,9 +105,9 @@ class Planner:
                 break
             # While stored calls may lie further on, a bookmark would wrongly say that the rest is all new.
             bookmark = None if reading.overlaps and cursor.size < end else self._expect(cursor, reading)
-            yield Step(reading, structs.replace(part, end=cursor.size), bookmark=bookmark)
+            yield Step(reading, structs.replace(part, end=cursor.size), False, bookmark, _seal(file, cursor.size))
         if self._growing:
-            self._places[reading.log] = cursor, _block_before(file, cursor.size)
+            self._places[reading.log] = cursor, _seal(file, cursor.size)
         elif end < reading.size:
             yield Step(reading, Part(reading.path, end, reading.size, cursor.line, self._options))
 
@@ -112,14 +123,18 @@ class Planner:
         """Where the last look at a growing log ended, if the file still fits: that saves hashing it all again."""
         if log not in self._places:
             return None
-        cursor, block = self._places.pop(log)
-        fits = cursor.bookmark(log) == self._bookmarks.latest.get(log) and _block_before(file, cursor.size) == block
+        cursor, seal = self._places.pop(log)
+        fits = cursor.bookmark(log) == self._bookmarks.latest.get(log) and _seal(file, cursor.size) == seal
         return (cursor.bookmark(log), cursor) if fits else None
 
 
 def _block_before(file: BinaryIO, end: int) -> bytes:
     start = file.seek(max(end - _BLOCK, 0))
     return file.read(end - start)
+
+
+def _seal(file: BinaryIO, end: int) -> tuple[int, bytes]:
+    return end, _block_before(file, end)
 
 
 def _last_line_start(file: BinaryIO, start: int, end: int) -> int:

@@ -51,7 +51,7 @@ class Workers:
 
     @property
     def parallel(self) -> bool:
-        return self._count > 1 or self._cluster is not None
+        return self._count > 1 or bool(self._cluster)
 
     def __enter__(self) -> Self:
         return self

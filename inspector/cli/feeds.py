@@ -16,9 +16,8 @@ from inspector.validation.pipeline import ACCEPTED
 
 def _calls(keep_clean: bool, calls: list[Call], outcomes: list[Outcome]) -> tuple[Marked, Counter[str]]:
     """The calls that are kept, and the tools of the others."""
-    pairs = list(zip(calls, outcomes, strict=True))
-    kept = {index: pair for index, pair in enumerate(pairs) if keep_clean or pair[1] is not ACCEPTED}
-    return kept, Counter(() if keep_clean else [call.tool for call, outcome in pairs if outcome is ACCEPTED])
+    kept = {index: (calls[index], each) for index, each in enumerate(outcomes) if keep_clean or each is not ACCEPTED}
+    return kept, Counter([call.tool for call in calls]) - Counter([call.tool for call, _ in kept.values()])
 
 
 def _lines(only: Collection[str], calls: list[Call], outcomes: list[Outcome]) -> tuple[dict[int, bytes], Tally]:

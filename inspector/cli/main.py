@@ -51,6 +51,9 @@ class Commands(click.Group):
         except InspectorError as error:
             warn(f"error: {error}")
             sys.exit(2)
+        except MemoryError:
+            warn("error: out of memory; try --jobs 1, or fewer logs at a time")
+            sys.exit(2)
         except OSError as error:
             closed = isinstance(error, BrokenPipeError)
             if not closed:

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+import click
+
+from inspector.errors import InspectorError
 from inspector.files import replacing
 from inspector.text import visible
 
@@ -24,8 +27,17 @@ def opened(output: Path | None) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     else:
+        _refuse_an_input(output)
         with replacing(output) as stream:
             yield stream
+
+
+def _refuse_an_input(output: Path) -> None:
+    context = click.get_current_context(silent=True)
+    given = context.params if context else {}
+    inputs = [*given.get("logs", ()), *(given.get(name) for name in ("db", "policy", "tools", "baseline"))]
+    if output.is_file() and any(each and Path(each).exists() and output.samefile(each) for each in inputs):
+        raise InspectorError(f"--output would overwrite {output}, which this command reads")
 
 
 def warn(text: str) -> None:

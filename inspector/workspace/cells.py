@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from inspector.errors import InspectorError
 from inspector.text import to_json
 
 T = TypeVar("T")
@@ -38,4 +39,7 @@ def from_json_cell(cell: str, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(cell, type=kind)
     except msgspec.DecodeError:
-        return msgspec.convert(json.loads(cell), kind)
+        try:
+            return msgspec.convert(json.loads(cell), kind)
+        except (ValueError, msgspec.ValidationError) as error:
+            raise InspectorError("the workspace is damaged; import the logs into a new one") from error

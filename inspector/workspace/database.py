@@ -15,6 +15,7 @@ from inspector.workspace.migrations import APPLICATION_ID, VERSION, migrations
 PATIENCE_SECONDS = 5.0
 """How long to wait for another program's lock."""
 
+_EXAMINED_BYTES = 64_000_000
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program; try again when that has finished",
     sqlite3.SQLITE_READONLY: "is read-only; copy it somewhere writable to change it",
@@ -32,6 +33,10 @@ class Interrupted(InspectorError):
     """A query was stopped by `interrupt`."""
 
 
+class Busy(InspectorError):
+    """Another import or replay has the workspace."""
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn the user's trouble into an `InspectorError`. A malformed query is our bug and keeps its traceback."""
@@ -39,6 +44,8 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is the primary result code
+        if str(error).startswith(("Could not decode to UTF-8", "malformed JSON")):
+            code = sqlite3.SQLITE_CORRUPT
         if code == sqlite3.SQLITE_INTERRUPT:
             raise Interrupted("the query was interrupted") from error
         if code not in _TROUBLES:
@@ -51,6 +58,7 @@ class Connection:
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path
+        self._examined = False
         if not path.is_file() and (path.exists() or not create):
             raise InspectorError(f"{path}: no such workspace; `inspector import LOG --db FILE` makes one")
         self._writable = not path.exists() or _writable(path)
@@ -90,6 +98,13 @@ class Connection:
     def require_writable(self) -> None:
         if not self._writable:
             raise InspectorError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_READONLY]}")
+
+    def require_sound(self) -> None:
+        """Look for damage before the first long write. In a large file that is too slow, and it shows when met."""
+        unexamined = not self._examined and self.path.stat().st_size <= _EXAMINED_BYTES
+        if unexamined and self.value("pragma quick_check(1)") != "ok":
+            raise InspectorError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_CORRUPT]}")
+        self._examined = True
 
     def all(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with explained(self.path):
@@ -157,8 +172,10 @@ def sole_writer(path: Path) -> Iterator[None]:
             return
 
 
-class Busy(InspectorError):
-    """Another import or replay has the workspace."""
+def belongs_to(workspace: Path, file: str) -> bool:
+    """Whether a file is a workspace or kept beside it. Closing one that SQLite has open would drop its locks."""
+    rest = os.path.realpath(file).removeprefix(os.path.realpath(workspace))
+    return rest in ("", "-wal", "-shm", "-job")
 
 
 def _identity(path: Path) -> int | None:

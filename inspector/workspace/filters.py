@@ -67,7 +67,7 @@ class Term(Struct, frozen=True):
 
 
 def parse(text: str) -> list[Term]:
-    terms = []
+    terms: list[Term] = []
     for each in _scan(text):
         if len(terms) == MAX_TERMS:
             raise FilterError(f"a filter may have at most {MAX_TERMS} terms", each.span)

@@ -13,7 +13,7 @@ from inspector.workspace.packing import CallRows
 from inspector.workspace.selection import RUN
 
 _IDENTITY = ("id", "time", "tool", "arguments")  # not the trace, whose name may have been made up from the file's
-_LEARNED = ("result", "recorded", "model", "stop_reason", "context", "toolset", "closing", "line")
+_LEARNED = ("result", "recorded", "model", "stop_reason", "context", "toolset", "closing")
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -32,34 +32,39 @@ class Matcher:
         self._sqlite = connection.sqlite
         self._begins_alike: bool | None = None
         self._sqlite.execute(
-            "create temp table if not exists unmatched (key, n, log, state, primary key (key, n)) without rowid"
+            "create temp table if not exists unmatched (key, n, log, line, state, primary key (key, n)) without rowid"
         )
         self._sqlite.execute("delete from unmatched")
         stored = connection.each(
-            f"""select n, log, {", ".join(_IDENTITY + _LEARNED)} from recordings where n in (select n from outcomes
-            where kind in (select id from kinds where run = {RUN} and log in (select value from json_each(?))))""",
+            f"""select n, log, line, {", ".join(_IDENTITY + _LEARNED)} from recordings
+            where n in (select n from outcomes where kind in
+                (select id from kinds where run = {RUN} and log in (select value from json_each(?))))""",
             [to_json(list(logs))],
         )
-        rows = ((_key(cells), n, log, _state(cells)) for n, log, *cells in stored)
-        self._sqlite.executemany("insert into unmatched values (?, ?, ?, ?)", rows)
+        rows = ((_key(cells), n, log, line, _state(cells)) for n, log, line, *cells in stored)
+        self._sqlite.executemany("insert into unmatched values (?, ?, ?, ?, ?)", rows)
 
     def matches(self, calls: list[Call]) -> Iterator[Match | None]:
-        """For each call, the stored call that it is, if any."""
+        """For each call, the stored call that it is, if any. One that has moved gets its new line."""
         columns, nulls = CallRows(calls, "").columns, [None] * len(calls)
         rows = zip(*(columns.get(name, nulls) for name in _IDENTITY + _LEARNED), strict=True)
         for call, cells in zip(calls, rows, strict=True):
             # With no id or time, a call that merely looks the same is the same only in a file that begins alike.
             anonymous = call.id is None and call.time is None
-            match = None if anonymous and self._begins_alike is False else self._take(cells)
+            match = None if anonymous and self._begins_alike is False else self._take(cells, call.line)
             if self._begins_alike is None:
                 self._begins_alike = match is not None
             yield match
 
-    def _take(self, cells: Any) -> Match | None:
+    def _take(self, cells: Any, line: int | None) -> Match | None:
         key = _key(cells)
-        found = self._sqlite.execute("select n, log, state from unmatched where key = ? order by n limit 1", [key])
-        for n, log, state in found.fetchall():
+        found = self._sqlite.execute(
+            "select n, log, line, state from unmatched where key = ? order by n limit 1", [key]
+        )
+        for n, log, stored_line, state in found.fetchall():
             self._sqlite.execute("delete from unmatched where key = ? and n = ?", (key, n))
+            if line != stored_line:
+                self._sqlite.execute("update recordings set line = ? where n = ?", (line, n))
             return Match(n, log, state != _state(cells))
         return None
 

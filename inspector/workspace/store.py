@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -16,7 +16,7 @@ from inspector.text import cut, to_json
 from inspector.validation.setup import Setup
 from inspector.workspace import summaries
 from inspector.workspace.cells import from_cell, from_json_cell, to_cell, to_json_cell
-from inspector.workspace.database import Connection, explained
+from inspector.workspace.database import Connection, explained, sole_writer
 from inspector.workspace.loading import Loader
 from inspector.workspace.results import Bucket, Count, Edit, Facets, Group, Log, Row
 from inspector.workspace.selection import RUN, select
@@ -84,7 +84,7 @@ class Workspace:
         path = Path(path)
         if path.resolve() == self.path.resolve():
             return
-        with Workspace.open(path, create=True) as copy, explained(path):
+        with Workspace.open(path, create=True) as copy, sole_writer(path), explained(path):
             with copy.connection.writing():  # a backup would wait for a lock for ever
                 pass
             self.connection.sqlite.backup(copy.connection.sqlite)
@@ -143,7 +143,10 @@ class Workspace:
             order by j.key""",
             [to_json(list(ns))],
         )
-        return [Row(*[*map(from_cell, row), from_cell(text)[:200], bool(edited)]) for *row, text, edited in found]
+        cells: Iterator[list[Any]] = (
+            [*map(from_cell, row), from_cell(text)[:200], bool(edited)] for *row, text, edited in found
+        )
+        return [Row(*row) for row in cells]
 
     def judged(self, filter: str = "", *, messages: bool = True) -> Iterator[Judged]:
         """In log order. Leaving out `messages` is quicker."""

@@ -32,6 +32,7 @@ class Writer:
     @contextmanager
     def of(cls, connection: Connection) -> Iterator["Writer"]:
         connection.require_writable()
+        connection.require_sound()
         with sole_writer(connection.path):
             connection.all("pragma cache_size = -8000")
             connection.all("pragma wal_autocheckpoint = 4000")
@@ -49,6 +50,11 @@ class Writer:
         with self._connection.writing():
             added = self._sqlite.execute("insert into runs values (null, ?, ?)", (time.time(), to_json_cell(setup)))
         self.run, self._kinds = added.lastrowid, {}
+
+    def rename_policy(self, setup: Setup) -> None:
+        """For a setup that differs from the run's only in the policy's name."""
+        with self.transaction():
+            self._sqlite.execute("update runs set setup = ? where id = ?", (to_json_cell(setup), self.run))
 
     def switch(self) -> None:
         with self.transaction():
@@ -96,10 +102,10 @@ class Writer:
     def amend(self, n: int, call: CallRows, outcome: OutcomeRows) -> None:
         """Within a transaction, record what a log has since added to a stored call, such as its result."""
         self._add_shared(call)
-        names = [name for name in call.columns if name not in ("trace", "member")]
-        assignments = ", ".join(f"{name} = ?" for name in names)
-        values = [call.columns[name][0] for name in names]
-        self._sqlite.execute(f"update recordings set {assignments} where n = ?", [*values, n])
+        # What was said last is no longer the closing once another call follows it.
+        cells = {"closing": None} | {name: column[0] for name, column in call.columns.items()}
+        assignments = ", ".join(f"{name} = ?" for name in cells)
+        self._sqlite.execute(f"update recordings set {assignments} where n = ?", [*cells.values(), n])
         self._sqlite.execute("delete from outcomes where run = ? and n = ?", (self.run, n))
         self._sqlite.execute("delete from details where run = ? and n = ?", (self.run, n))
         self.add_outcomes(n, outcome)
@@ -119,7 +125,7 @@ class Writer:
 
     def forget_problems(self, log: int, from_line: int) -> None:
         """Within a transaction, before that part of the log is read again."""
-        self._sqlite.execute("delete from unreadable where log = ? and (line is null or line >= ?)", (log, from_line))
+        self._sqlite.execute("delete from unreadable where log = ? and coalesce(line, 1) >= ?", (log, from_line))
 
     def add_problems(self, log: int, problems: Iterable[Problem]) -> None:
         rows = [(log, to_cell(each.source), each.line, to_cell(each.cause)) for each in problems]

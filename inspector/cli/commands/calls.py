@@ -12,7 +12,7 @@ from inspector.cli.reporting import VERDICTS, Style, finish, style_options
 from inspector.cli.stored import report_stored
 from inspector.errors import InspectorError
 from inspector.text import one_line
-from inspector.workspace.filters import FIELDS, FilterError, parse
+from inspector.workspace.filters import FIELDS, FilterError, complete, parse
 from inspector.workspace.store import Workspace
 
 _FIELD_HELP = "\b\nFields:\n" + "\n".join(f"  {name + ':':10} {meaning}" for name, meaning in FIELDS.items())
@@ -27,8 +27,20 @@ class _Filtered(click.Command):
         return super().parse_args(ctx, [*(word for word in args if word not in excluding), "--", *excluding])
 
 
+def _completions(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    def values(field: str, prefix: str) -> list[str]:
+        try:
+            with Workspace.open(context.params.get("db") or "") as workspace:
+                return workspace.values(field, prefix)
+        except InspectorError:
+            return []
+
+    start, _end, replacements = complete(typed, len(typed), values)
+    return [typed[:start] + replacement for replacement in replacements]
+
+
 @click.command(cls=_Filtered, short_help="List a workspace's calls and outcomes.", epilog=_FIELD_HELP)
-@click.argument("words", metavar="[FILTER]", nargs=-1)
+@click.argument("words", metavar="[FILTER]", nargs=-1, shell_complete=_completions)
 @database_option()
 @style_options
 def command(words: Sequence[str], db: Path, style: Style) -> None:
