@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from inspector.errors import InspectorError
+from inspector.files import read_text
 from inspector.records import Tool, Toolset
 from inspector.text import to_json
 
@@ -20,17 +21,17 @@ _SCHEMA_KEYS = (
     "input_schema",
     "inputSchema",
     "parameters",
-    "parameter_definitions_schema",
     "params_json_schema",
     "args_schema",
     "json_schema",
     "schema",
 )
 _LIST_KEYS = ("tools", "functions", "functionDeclarations", "function_declarations")
-_OPEN_ENDED = ("mcp", "mcp_toolset", "tool_search")  # they bring in tools that the list does not name
+_OPEN_ENDED = re.compile(r"tool_search$|computer_use$|\w+_toolset_\d+$")  # these bring in tools that they do not name
 _BUILT_IN = {"computer_use_preview": "computer"} | {
     name: name for name in ("computer", "shell", "local_shell", "apply_patch")
 }
+_CONVERSATION_KEYS = ("messages", "contents", "choices", "tool_calls", "arguments", "response_format", "text")
 _GEMINI_COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")
 
 
@@ -51,12 +52,23 @@ def _toolset(text: bytes | str, complete: bool) -> Toolset | None:
     tools = list(read_tools(listing))
     if isinstance(listing, list) and any(map(_is_open_ended, listing)):
         complete = False
+    if isinstance(listing, list) and any(
+        isinstance(entry, dict) and entry.get("type") == "namespace" for entry in listing
+    ):
+        tools = _without_clashes(tools)
     return Toolset.of(tools, complete=complete) if tools else None
+
+
+def _without_clashes(tools: list[Tool]) -> list[Tool]:
+    """Two namespaces may each have a tool of one name, and then neither schema can be trusted to be the call's."""
+    schemas = {tool.name: tool.schema for tool in tools}
+    clashing = {tool.name for tool in tools if tool.schema != schemas[tool.name]}
+    return [Tool(tool.name) if tool.name in clashing else tool for tool in tools]
 
 
 def _is_open_ended(entry: object) -> bool:
     return isinstance(entry, dict) and (
-        entry.get("type") in _OPEN_ENDED or bool(entry.get("computerUse") or entry.get("computer_use"))
+        bool(_OPEN_ENDED.match(str(entry.get("type"))) or entry.get("computerUse") or entry.get("computer_use"))
     )
 
 
@@ -178,12 +190,9 @@ def load_definitions(path: Path | str) -> Toolset:
     """Read a `--tools` file: JSON, JSON Lines or YAML holding a list of tools, a request that offers them,
     an answer to MCP's `tools/list`, or a mapping of names to schemas.
     """
+    text = read_text(Path(path))
     try:
-        content = Path(path).read_bytes()
-        documents = _documents(content.decode(json.detect_encoding(content)))
-        tools = [tool for document in documents for tool in _tools_anywhere(document)]
-    except OSError as error:
-        raise InspectorError(f"cannot read {path}: {error.strerror or error}") from error
+        tools = [tool for document in _documents(text) for tool in _tools_anywhere(document)]
     except (ValueError, RecursionError) as error:
         raise InspectorError(f"{path} is not JSON or YAML that can be read: {error}") from error
     if not tools:
@@ -212,19 +221,23 @@ def _from_yaml(text: str) -> object:
     return load_yaml(text)
 
 
-def _tools_anywhere(document: object, depth: int = 0) -> list[Tool]:
-    if isinstance(document, list):
-        nested = (_tools_anywhere(item, depth) for item in document if depth == 0 or isinstance(item, dict))
-        return [tool for tools in nested for tool in tools]
-    if not isinstance(document, dict):
-        return list(read_tools(document)) if depth == 0 and _parsed(document) != document else []
-    tools = list(read_tools(document))
-    if any(tool.schema or tool.free_text for tool in tools) or (tools and depth == 0 and "type" in document):
+def _tools_anywhere(value: object) -> list[Tool]:
+    value = _parsed(value)
+    if isinstance(value, list):
+        return [tool for item in value for tool in _tools_anywhere(item)]
+    if not isinstance(value, dict):
+        return []
+    tools = list(read_tools(value))
+    if any(tool.schema or tool.free_text for tool in tools) or (tools and _is_bare_definition(value)):
         return tools
-    if document and all(isinstance(schema, dict) and _is_object_schema(schema) for schema in document.values()):
-        return [Tool(name, to_json(schema)) for name, schema in document.items()]
-    members = (_tools_anywhere(member, depth + 1) for key, member in document.items() if key != "messages")
-    return [tool for tools in members for tool in tools]
+    if value and all(isinstance(schema, dict) and _is_object_schema(schema) for schema in value.values()):
+        return [Tool(name, to_json(schema)) for name, schema in value.items()]
+    return _tools_anywhere([member for key, member in value.items() if key not in _CONVERSATION_KEYS])
+
+
+def _is_bare_definition(entry: dict[str, Any]) -> bool:
+    """A tool with no schema, as opposed to anything else that has a name."""
+    return not entry.keys().isdisjoint(("description", "type")) and entry.keys() <= {"name", "description", "type"}
 
 
 def _is_object_schema(schema: dict[str, Any]) -> bool:

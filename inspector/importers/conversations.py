@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 
 from inspector.importers import limits
-from inspector.importers.echoes import Echoes, Trail
+from inspector.importers.echoes import Echoes, Trail, is_telling
 from inspector.importers.exchange import Answer, Event, Exchange
 from inspector.importers.recent import Recent
 from inspector.importers.unanswered import Unanswered
@@ -16,22 +16,24 @@ _COMPLAINT = re.compile(r"error|unknown|invalid|unavailable|no such|\bnot\b", re
 
 
 class _Conversation:
-    __slots__ = ("last", "said", "trace", "turn", "unanswered")
+    __slots__ = ("calls", "last", "said", "trace", "turn", "unanswered")
 
     def __init__(self, trace: str | None) -> None:
         self.trace = trace
         self.said: list[Message] = []  # since the last call
+        self.calls = 0
         self.last: Call | None = None  # until it is released
         self.turn = 0  # 0 between turns
         self.unanswered: Unanswered[_Kept] = Unanswered()
 
 
 class _Kept:
-    __slots__ = ("call", "chars", "conversation", "history_only", "whole")
+    __slots__ = ("call", "chars", "conversation", "history_only", "number", "whole")
 
     def __init__(self, call: Call, conversation: _Conversation, *, whole: bool) -> None:
         self.call: Call | None = call  # None once it is released
         self.conversation = conversation
+        self.number = conversation.calls
         self.whole = whole  # no later exchange can add to it
         self.history_only = False
         self.chars = 0
@@ -56,6 +58,8 @@ class Conversations:
         if exchange.standalone:
             self._extend(conversation, exchange.history + exchange.reply, exchange)
             return self._release()
+        if self._is_copy(exchange):
+            return []
         trail = Trail(exchange.trace)
         if earlier := self._continued_by(exchange):
             conversation = earlier
@@ -79,6 +83,12 @@ class Conversations:
     def finish(self) -> list[Call]:
         return self._release(everything=True)
 
+    def _is_copy(self, exchange: Exchange) -> bool:
+        """A reply that was logged again, as a stream often is once it has been put together."""
+        earlier = None if exchange.history else self._threads.get(("reply", exchange.id))
+        calls = [event for event in exchange.reply if isinstance(event, Call)] if earlier else ()
+        return bool(calls and earlier and earlier.last and is_telling(calls[-1].id) and earlier.last.id == calls[-1].id)
+
     def _continued_by(self, exchange: Exchange) -> _Conversation | None:
         if not exchange.continues or any(isinstance(event, Call) for event in exchange.history):
             return None
@@ -89,18 +99,19 @@ class Conversations:
         self._echoes.begin_request()
         said: list[Message] = []
         unanswered: Unanswered[_Kept] = Unanswered()
-        turn = 0
+        turn, number = 0, 0
         for event in exchange.history:
             if isinstance(event, Call):
                 seen = trail.sight(event)
                 turn = turn or self._next_turn()
                 kept = self._echoes.recall(seen)
                 if kept is None:
+                    conversation = _after(conversation, number)
                     conversation.said, conversation.turn = said, turn
                     kept = self._keep(event, conversation, exchange)
                     kept.history_only = True
                     self._echoes.remember(seen, kept, from_reply=False)
-                conversation, said = kept.conversation, []
+                conversation, number, said = kept.conversation, kept.number, []
                 unanswered.add(event, kept, turn)
             elif isinstance(event, Answer):
                 turn = 0
@@ -113,6 +124,7 @@ class Conversations:
                 if event.role == "user":
                     turn = 0
                     trail.user_said(event.text)
+        conversation = _after(conversation, number)
         conversation.said = said
         return conversation
 
@@ -121,13 +133,18 @@ class Conversations:
     ) -> None:
         for event in events:
             if isinstance(event, Call):
+                seen = trail.sight(event) if trail else None
+                if seen and (earlier := self._echoes.claim(seen)):
+                    _improve(earlier, event, details)
+                    conversation.said = []
+                    continue
                 if not conversation.turn or (event.turn and conversation.last and event.turn != conversation.last.turn):
                     conversation.turn = self._next_turn()
                 event.stop_reason = event.stop_reason or details.stop_reason
                 kept = self._keep(event, conversation, details)
                 conversation.unanswered.add(event, kept, conversation.turn)
-                if trail:
-                    self._echoes.remember(trail.sight(event), kept, from_reply=True)
+                if seen:
+                    self._echoes.remember(seen, kept, from_reply=True)
             elif isinstance(event, Answer):
                 conversation.turn = 0
                 answered = conversation.unanswered.take(event)
@@ -156,6 +173,7 @@ class Conversations:
         call.trace = call.trace or conversation.trace
         call.turn = call.turn or str(conversation.turn)
         conversation.said, conversation.last = [], call
+        conversation.calls += 1
         kept = _Kept(call, conversation, whole=details.standalone)
         self._weigh(kept, len(call.arguments or "") + sum([len(message.text) for message in call.messages]))
         self._held.append(kept)
@@ -188,7 +206,9 @@ class Conversations:
         while self._held and (call := self._held[0].call):
             kept = self._held[0]
             conversation = kept.conversation
-            settled = kept.whole or (call.result is not None and conversation.last is not call)
+            settled = kept.whole or (
+                call.result is not None and conversation.last is not call and not kept.history_only
+            )
             crowded = len(self._held) > limits.HELD_CALLS or self._held_chars > limits.HELD_CHARS
             if not (settled or crowded or everything):
                 break
@@ -198,6 +218,19 @@ class Conversations:
             self._held_chars -= kept.chars
             ready.append(call)
         return ready
+
+
+def _after(conversation: _Conversation, calls: int) -> _Conversation:
+    """The conversation as it stood after so many calls: a branch, in the same trace, if it has gone on since."""
+    return conversation if conversation.calls == calls else _Conversation(conversation.trace)
+
+
+def _improve(kept: _Kept, original: Call, details: Exchange) -> None:
+    """Replace what a later request said of a call with the model's own copy, and its own request's details."""
+    if call := kept.call:
+        call.arguments, call.line, call.position = original.arguments, original.line, original.position
+        call.model, call.time = details.model or call.model, details.time or original.time or call.time
+        call.stop_reason, call.toolset = original.stop_reason or details.stop_reason, details.toolset or call.toolset
 
 
 def _seems_to_have_run(call: Call) -> bool:

@@ -67,8 +67,9 @@ def _meaning(arguments: str) -> int:
 _cached_meaning = lru_cache(maxsize=4096)(_meaning)
 
 
-class _Known(Struct, Generic[Kept], gc=False):
+class _Known(Struct, Generic[Kept]):
     kept: Kept
+    id: str | None
     prompt: int | None
     from_reply: bool
     last_request: int = 0  # the latest request to repeat it; 0 for none yet
@@ -86,8 +87,8 @@ class Echoes(Generic[Kept]):
         self._request += 1
 
     def remember(self, seen: Sighting, kept: Kept, *, from_reply: bool) -> None:
-        known = _Known(kept, seen.prompt, from_reply, 0 if from_reply else self._request)
-        for key in _exact_keys(seen) + (_loose_keys(seen) if from_reply else ()):
+        known = _Known(kept, seen.id, seen.prompt, from_reply, 0 if from_reply else self._request)
+        for key in _exact_keys(seen) + (_loose_keys(seen) if from_reply else _loose_keys(seen)[:1]):
             self._file(key, known)
 
     def recall(self, seen: Sighting) -> Kept | None:
@@ -96,9 +97,17 @@ class Echoes(Generic[Kept]):
         if known is None:
             return None
         known.last_request = self._request
-        for key in keys:
-            self._file(key, known)
+        self._file(keys[0], known)
+        self._file(keys[1], known)
         return known.kept
+
+    def claim(self, seen: Sighting) -> Kept | None:
+        """For a call in a reply: the same call, if a later request that repeats it was logged first."""
+        for known in self._index.get(_loose_keys(seen)[0], ()):
+            if not known.from_reply and seen.id in (None, known.id):
+                known.from_reply = True
+                return known.kept
+        return None
 
     def _in_place(self, key: int) -> _Known[Kept] | None:
         """Of identical runs, the one that has not come back yet."""

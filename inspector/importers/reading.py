@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -30,27 +30,37 @@ class Found(NamedTuple):
     skipped: list[str]  # the files in folders that are not logs
 
 
-def find_logs(paths: Iterable[str | Path], options: ReadOptions = _DEFAULTS) -> Found:
-    """A folder stands for the logs under it, in the order of their names. Any other path stands for itself."""
+def find_logs(
+    paths: Iterable[str | Path], options: ReadOptions = _DEFAULTS, leave: Callable[[str], bool] | None = None
+) -> Found:
+    """A folder stands for the logs under it, in the order of their names. Any other path stands for itself.
+
+    A file that `leave` is true of is never opened, and is in neither list.
+    """
     found = Found([], [])
     for path in map(str, paths):
-        if path == STDIN or not Path(path).is_dir():
-            found.logs.append(path)
-            continue
-        # A folder that cannot be listed is named as a log, so that reading it reports why.
-        for folder, folders, names in os.walk(path, onerror=lambda error: found.logs.append(error.filename)):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            for file in (Path(folder, name) for name in sorted(names)):
-                (found.logs if file.is_file() and _is_log(str(file), options) else found.skipped).append(str(file))
+        in_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 (unlike Path's, it never raises)
+        for file in _files_under(path) if in_folder else [path]:
+            if not (leave and leave(file)):
+                (found.logs if not in_folder or _is_log(file, options) else found.skipped).append(file)
     return found
 
 
+def _files_under(top: str) -> list[str]:
+    """Hidden folders are left out. One that cannot be listed is named, so that reading it reports why."""
+    files: list[str] = []
+    for folder, folders, names in os.walk(top, onerror=lambda error: files.append(error.filename)):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files += (str(Path(folder, name)) for name in sorted(names))
+    return files
+
+
 def _is_log(path: str, options: ReadOptions) -> bool:
-    """A file that cannot be opened may well be one, so it is kept to be reported."""
-    return any(
-        isinstance(content, Problem) or Reading(records_of(content), path, options).fits
-        for content in open_contents(path)
-    )
+    """A file that cannot be opened may well be one, so it is kept to be reported. Opening a pipe would block."""
+    if not os.path.isfile(path):  # noqa: PTH113
+        return os.path.isdir(path)  # noqa: PTH112
+    contents = open_contents(path)
+    return any(isinstance(each, Problem) or Reading(records_of(each), path, options).fits for each in contents)
 
 
 def read_log(
@@ -145,9 +155,11 @@ class Reading:
                 if not wrapper:
                     yield from reader.feed(item)
                     continue
-                for record in unwrap(item, wrapper):
-                    if chosen is not native.FORMAT or "tool" in record.value:  # a logger has other things to say too
-                        yield from reader.feed(record)
+                for inner in unwrap(item, wrapper):
+                    if isinstance(inner, Problem):
+                        yield inner
+                    elif chosen is not native.FORMAT or "tool" in inner.value:  # a logger has other things to say too
+                        yield from reader.feed(inner)
             except UNEXPECTED_SHAPE as error:
                 yield item.problem(_misshapen(chosen, error))
         try:

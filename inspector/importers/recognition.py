@@ -82,7 +82,7 @@ def _wrapped(record: Record, wrapper: Steps, *, lists: bool) -> Iterator[tuple[S
     if len(wrapper) >= _WRAPPERS_DEEP:
         return
     for key, member in list(record.value.items())[:50]:
-        member = record.decoded(member)
+        member = record.embedded(member)
         steps = (*wrapper, key) if isinstance(member, dict) else (*wrapper, key, EVERY)
         for value in [member] if isinstance(member, dict) else dicts(member)[: _SAMPLED_ITEMS * lists]:
             inner = record.inner(value)
@@ -90,14 +90,14 @@ def _wrapped(record: Record, wrapper: Steps, *, lists: bool) -> Iterator[tuple[S
             yield from _wrapped(inner, steps, lists=lists)
 
 
-def unwrap(record: Record, wrapper: Steps) -> Iterator[Record]:
+def unwrap(record: Record, wrapper: Steps) -> Iterator[Record | Problem]:
     """The records inside a logger's, with the time and the ids that the logger added."""
     if not wrapper:
         yield record
         return
     record.time = time_of(record.value) or record.time
     record.known = (record.known or {}) | (identities(record.value) or {})
-    key, member = wrapper[0], record.decoded(record.value.get(wrapper[0]))
+    key, member = wrapper[0], record.embedded(record.value.get(wrapper[0]))
     if wrapper[1:2] == (EVERY,):
         for index, value in enumerate(dicts(member)):
             inner = record.inner(value, f"{key}[{index}]")
@@ -105,3 +105,5 @@ def unwrap(record: Record, wrapper: Steps) -> Iterator[Record]:
             yield from unwrap(inner, wrapper[2:])
     elif isinstance(member, dict):
         yield from unwrap(record.inner(member, key), wrapper[1:])
+    elif isinstance(member, str) and '{"' in member:
+        yield record.problem(f"the JSON in {key} is cut off or malformed")

@@ -1,10 +1,11 @@
 """One object found in a log, with where it came from and the text behind it."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, field, structs
 
-from inspector.importers.jsontext import Evidence, loads
+from inspector.importers.jsontext import Evidence, loads, raw_decode
 from inspector.importers.paths import Steps, follow
 from inspector.importers.values import Json, as_name
 from inspector.records import Call, Problem
@@ -40,6 +41,16 @@ class Record(Struct):
                 self.evidence.add(inner, text)
                 return inner
         return value
+
+    def embedded(self, value: Any) -> Any:
+        """As `decoded`, for a logger's message, in which words may come before and after the JSON."""
+        inner = self.decoded(value)
+        if isinstance(inner, str) and (start := inner.find('{"')) >= 0:
+            with suppress(ValueError, RecursionError):
+                found, end = raw_decode(inner, start)
+                self.evidence.add(found, inner[start:end])
+                return found
+        return inner
 
     def exact(self, arguments: object) -> str | None:
         """Argument text as the log wrote it, for text or for any part of `value` or of what `decoded` gave."""

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 _LATEST = 100_000_000_000  # the year 5138 in seconds and 1973 in milliseconds, so the unit is never in doubt
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?)(:\d\d\S*)\s*(\S*))?")
+_HTTP_DATE = re.compile(r"(\w{3}, )?\d\d? \w{3,9} \d{4} \d\d?:\d\d(:\d\d)?( (GMT|UTC|[+-]\d{4}))?")
 _PREFIX = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?")
 
 
@@ -49,8 +50,10 @@ def _from_other_text(text: str) -> float | None:
             return _seconds(datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{clock}"))
         if re.fullmatch(r"\d{8}(T\S+)?", text):
             return _seconds(datetime.fromisoformat(text))
-        from email.utils import parsedate_to_datetime
+        if _HTTP_DATE.fullmatch(text):
+            from email.utils import parsedate_to_datetime
 
-        return _seconds(parsedate_to_datetime(text))
+            return _seconds(parsedate_to_datetime(text))
     except (ValueError, OverflowError):
-        return None
+        pass
+    return None

@@ -133,7 +133,7 @@ def _unpack_members(
         yield from _unpack(member, None, meter, depth + 1)
 
 
-def _zip_members(packed: io.BufferedReader, seekable: Any, meter: _Meter) -> Iterator[tuple[str, Any]]:
+def _zip_members(packed: io.BufferedIOBase, seekable: Any, meter: _Meter) -> Iterator[tuple[str, Any]]:
     with ExitStack() as stack:
         counted = seekable is None
         if seekable is None:  # a zip's index is at its end
@@ -152,7 +152,7 @@ def _zip_members(packed: io.BufferedReader, seekable: Any, meter: _Meter) -> Ite
                     yield entry.filename, stream
 
 
-def _tar_members(packed: io.BufferedReader) -> Iterator[tuple[str, Any]]:
+def _tar_members(packed: io.BufferedIOBase) -> Iterator[tuple[str, Any]]:
     import tarfile
 
     with tarfile.open(fileobj=packed, mode="r|") as archive:

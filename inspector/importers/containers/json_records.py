@@ -17,31 +17,16 @@ Shortcut = Callable[[str, str, int], Call | None]
 """Reads a line of a source straight into a call, or declines."""
 
 JSON_START = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')  # not [INFO] or [2026-03-01]
+REMARK = re.compile(r"```\w*\s*$|(//|#)[^{]*$")  # a Markdown fence or a comment
 NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 
 _EMBEDDED = re.compile(r'\[?\{\s*(?:"|$)')
-_SLICED_LISTS = frozenset(
-    [
-        "entries",
-        "interactions",
-        "resourceSpans",
-        "resource_spans",
-        "scopeSpans",
-        "scope_spans",
-        "batches",
-        "spans",
-        "sessionSpans",
-        "data",
-        "traces",
-        "observations",
-        "runs",
-        "samples",
-        "records",
-        "rows",
-        "items",
-        "calls",
-        "logs",
-    ]
+# The main lists of HAR files, cassettes, OTLP, Jaeger, Langfuse, Inspect and home-made exports.
+_SLICED_LISTS = (
+    *("entries", "interactions", "http_interactions"),
+    *("resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "batches", "spans", "sessionSpans"),
+    *("data", "traces", "observations", "runs", "samples"),
+    *("records", "rows", "items", "calls", "logs"),
 )
 _ENVELOPES = ("log", "session")
 _DEEPEST = 8
@@ -60,7 +45,7 @@ class JsonRecords:
         self._source = source
         self._groups = 0
         self._from_logger: bool | None = None if line == 1 else False  # whether other text is to be expected
-        self._prelude: list[Problem] = []
+        self._prelude: list[tuple[Problem, str]] = []  # lines of other text before the first record
         self._other_lines = 0
 
     def skip_to(self, line: int) -> None:
@@ -86,11 +71,9 @@ class JsonRecords:
             while not scanner.drained:
                 yield from self._next_document()
                 scanner.skip_space()
-                if self._other_lines > limits.LINES_TO_RECOGNISE:
-                    break
             if self._other_lines > limits.LINES_TO_RECOGNISE:
                 break
-        yield from self._prelude
+        yield from (problem for problem, _ in self._prelude)
 
     def _whole_line(self, text: str) -> Record | None:
         try:
@@ -125,8 +108,8 @@ class JsonRecords:
         scanner.skip_line()
         if self._from_logger is None:
             self._other_lines += 1
-            self._prelude += [problem][: _REPORTED_PRELUDE - len(self._prelude)]
-        elif not self._from_logger:
+            self._prelude += [(problem, text[:100])][: _REPORTED_PRELUDE - len(self._prelude)]
+        elif not self._from_logger and not REMARK.match(text):
             yield problem
 
     def _begin(self, *, from_logger: bool) -> Iterator[Problem]:
@@ -134,7 +117,7 @@ class JsonRecords:
             self._from_logger = from_logger
             prelude, self._prelude, self._other_lines = self._prelude, [], 0
             if not from_logger:
-                yield from prelude
+                yield from (problem for problem, text in prelude if not REMARK.match(text))
 
     def _document(self, time: float | None, *, spread: bool) -> Iterator[Record | Problem]:
         scanner = self._scanner

@@ -15,6 +15,7 @@ from inspector.records import Call, Problem
 Records = Iterable[Record | Problem | Call]
 """A call comes only from a `JsonRecords` that has been given a shortcut."""
 
+_STRAY_NULS = 3
 _CASSETTE = re.compile(r"^(http_)?interactions:", re.MULTILINE)
 
 
@@ -31,12 +32,12 @@ def open_records(stream: io.BufferedIOBase, head: bytes, source: str) -> Records
     opening = head.decode(encoding, errors)
 
     def text(newline: str | None = None) -> io.TextIOWrapper:
-        return io.TextIOWrapper(stream, encoding, errors, newline)  # type: ignore[type-var]
+        return io.TextIOWrapper(stream, encoding, errors, newline)  # type: ignore[arg-type]
 
     start = opening.lstrip()
     if JSON_START.match(start):
         return JsonRecords(text(), source)
-    if "\x00" in start[:1000]:
+    if start.count("\x00", 0, 1000) > _STRAY_NULS:
         return [Problem(source, None, "it is a binary file")]
     if SSE_START.match(start):
         return read_events(text(), source)

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple, TextIO
 
 from inspector.importers import limits
-from inspector.importers.containers.json_records import NOT_UTF8
+from inspector.importers.containers.json_records import NOT_UTF8, REMARK
 from inspector.importers.paths import plain_key
 from inspector.importers.record import Record
 from inspector.records import Problem
@@ -23,6 +23,7 @@ _UNQUOTED_JSON = re.compile(r'\{\s?"[^"]')
 class Layout(NamedTuple):
     separator: str
     header_row: int
+    padded: bool  # a space follows each separator
 
 
 def find_layout(head: str) -> Layout | None:
@@ -37,7 +38,7 @@ def find_layout(head: str) -> Layout | None:
                 break
             below = [len(other) for other in rows[number + 1 :] if other]
             if names > most and names * 2 > sum(map(bool, row)) and (not below or len(row) in below):
-                best, most = Layout(separator, number), names
+                best, most = Layout(separator, number, all(cell[:1] == " " for cell in row[1:])), names
     if best and best.separator == "," and most == 2 and _UNQUOTED_JSON.search(head):
         return None  # a sentence with a comma in it, above a logger's lines
     return best
@@ -46,7 +47,7 @@ def find_layout(head: str) -> Layout | None:
 def read_rows(stream: TextIO, source: str, layout: Layout) -> Iterator[Record | Problem]:
     """Each row is a record of text, keyed by its column's name in lower case, with underscores for spaces."""
     lines = _Lines(stream)
-    rows = csv.reader(lines, delimiter=layout.separator)
+    rows = csv.reader(lines, delimiter=layout.separator, skipinitialspace=layout.padded)
     header = next(islice(rows, layout.header_row, None), [])
     keys = [plain_key(name) for name in header]
     while True:
@@ -59,7 +60,7 @@ def read_rows(stream: TextIO, source: str, layout: Layout) -> Iterator[Record | 
             yield Problem(source, line, f"not valid CSV: {error}")
             return
         text = "".join(row)
-        if not text.strip() or row == header:
+        if not text.strip() or row == header or (len(row) == 1 and REMARK.match(text)):
             continue
         if lines.ended:  # the reader asked for more in the middle of a row
             yield Problem(source, line, "the row is cut off: a quote is never closed")

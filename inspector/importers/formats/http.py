@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from inspector.importers.containers.bodies import UnreadableBody, read_body
+from inspector.importers.containers.bodies import read_body
 from inspector.importers.exchange import Exchange
 from inspector.importers.providers.payloads import Payloads
 from inspector.importers.providers.traffic import TrafficReader
@@ -39,14 +39,14 @@ class HttpReader(ABC):
             address = trip.url.partition("?")[0]  # the query may hold a key
             found = Payloads(trip.record)
             for side, body in (("request", trip.request), ("response", trip.response)):
-                try:
-                    found.search(read_body(body, trip.record), side)
-                except UnreadableBody as error:
-                    if found.requests or _MODEL_API.search(address):
-                        yield trip.record.problem(f"cannot read the {side}'s body: {error}")
+                value, causes = read_body(body, trip.record)
+                found.search(value, side)
+                if causes and (found.requests or _MODEL_API.search(address)):  # else it is an image or a page
+                    yield trip.record.problem(f"cannot read the {side}'s body: {causes[0]}")
             named = _MODEL_IN_URL.search(address)
             model = unquote(named[named.lastindex or 0]) if named else None
-            yield from self._traffic.take_whole(found, Exchange(model=model, time=trip.time), address)
+            server = address.rstrip("/").rpartition("/")[0]  # MCP over SSE answers at /sse what is sent to /messages
+            yield from self._traffic.take_whole(found, Exchange(model=model, time=trip.time), server)
 
     def finish(self) -> Iterator[Call | Problem]:
         return self._traffic.finish()

@@ -9,7 +9,7 @@ from inspector.importers.options import FIELDS
 from inspector.importers.paths import EVERY, Steps, follow, parse_path
 from inspector.importers.record import Record
 from inspector.importers.times import parse_time
-from inspector.importers.values import as_list
+from inspector.importers.values import as_dict, as_list
 from inspector.records import Call, Problem
 from inspector.text import cut
 
@@ -65,10 +65,15 @@ class _Reader:
         found: dict[str, Any] = {field: follow(record.value, path, record.decoded) for field, path in paths.items()}
         if found["tool"] in (None, ""):
             return
-        self._unmatched -= {field for field, value in found.items() if value is not None}
+        if self._unmatched:
+            self._unmatched -= {field for field in found if found[field] is not None or _is_null(record, paths[field])}
         fields = {key: record.value[key] for key in FIELDS if _is_native(key, record.value.get(key))}
         fields |= {field: value for field, value in found.items() if value is not None}
         yield from read_call({"arguments": None} | fields, record, position)
+
+
+def _is_null(record: Record, path: Steps) -> bool:
+    return path[-1] in as_dict(record.decoded(follow(record.value, path[:-1], record.decoded)))
 
 
 def _is_native(field: str, value: object) -> bool:

@@ -22,6 +22,7 @@ _OUTCOMES: dict[str, Recorded] = {
     **dict.fromkeys(("error", "failure", "exception", "timeout"), "failed"),
     **dict.fromkeys(("rejected", "invalid", "denied", "blocked"), "refused"),
 }
+_LOGGER_KEYS = ("level", "levelname", "severity", "event", "msg")
 
 
 class _Line(Struct, gc=False):
@@ -153,7 +154,9 @@ def _score(record: Record) -> int:
 
 class _Reader:
     def feed(self, record: Record) -> Iterator[Call | Problem]:
-        return read_call(record.value, record)
+        keys = record.value.keys()
+        is_other_event = keys.isdisjoint(("tool", "arguments")) and (record.time or not keys.isdisjoint(_LOGGER_KEYS))
+        return iter(()) if is_other_event else read_call(record.value, record)
 
     def finish(self) -> tuple[()]:
         return ()

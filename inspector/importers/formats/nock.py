@@ -24,9 +24,8 @@ class _Reader(HttpReader):
 def _body(body: object) -> object:
     """Compressed and binary bodies are kept in hex, whole or in chunks."""
     chunks = body if isinstance(body, list) else [body]
-    if chunks and all(isinstance(chunk, str) and len(chunk) % 2 == 0 and _HEX.fullmatch(chunk) for chunk in chunks):
-        return bytes.fromhex("".join(chunks))
-    return body
+    digits = "".join(chunk if isinstance(chunk, str) else "?" for chunk in chunks)
+    return bytes.fromhex(digits) if len(digits) % 2 == 0 and _HEX.fullmatch(digits) else body
 
 
 FORMAT = Format("nock", "nock recording holding any provider's or MCP traffic", _score, _Reader)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from inspector.importers.format import POSSIBLE, Format
+from inspector.importers.providers.messages import read_lone_calls
 from inspector.importers.providers.payloads import Payload, Payloads
 from inspector.importers.providers.traffic import TrafficReader
 from inspector.importers.record import Record
@@ -19,6 +20,8 @@ def _dialects(record: Record, value: Json, depth: int = 0) -> Iterator[str]:
         yield "mcp"
     for payload in (*found.replies, *found.events[:1], *found.requests):
         yield payload.dialect.name if payload.dialect else _dialect_of_messages(payload, record)
+    if depth == 0 and read_lone_calls(value, record):
+        yield "openai-chat"
     for child in found.children[:_SAMPLED_CHILDREN] if depth < _LISTS_DEEP else ():
         yield from _dialects(record, child.body, depth + 1)
 

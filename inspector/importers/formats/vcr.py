@@ -1,4 +1,4 @@
-"""Cassettes of VCR.py, Ruby's VCR, go-vcr and Betamax, in YAML or JSON."""
+"""Cassettes of VCR.py, Ruby's VCR, go-vcr, cassetter and Betamax, in YAML or JSON."""
 
 from collections.abc import Iterator
 
@@ -38,6 +38,9 @@ def _body(message: Json) -> object:
         return from_base64(body["base64_string"])
     if isinstance(body, dict) and "string" in body:
         body = body["string"]
+    elif isinstance(body, dict) and body.keys() == {"type", "content"}:  # as cassetter writes it
+        is_base64 = body["type"] == "binary" and isinstance(body["content"], str)
+        body = from_base64(body["content"]) if is_base64 else body["content"]
     if isinstance(body, list) and body and all(isinstance(chunk, bytes) for chunk in body):
         return b"".join(body)
     return from_base64(body) if isinstance(body, str) and body.startswith("H4sI") else body  # gzip in a JSON cassette

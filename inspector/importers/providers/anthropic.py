@@ -24,6 +24,7 @@ def _is_reply(body: Json) -> bool:
 def _read_reply(body: Json, record: Record, position: str) -> Exchange:
     return Exchange(
         reply=read_message(body, record, position.removesuffix("."), "assistant"),
+        id=as_name(body.get("id")),
         model=as_name(body.get("model")),
         stop_reason=as_name(body["stop_reason"]),
     )
@@ -45,7 +46,7 @@ def _add_event(draft: Draft, event: Json, record: Record) -> None:
     kind, index, delta = event["type"], as_name(event.get("index")), as_dict(event.get("delta"))
     if kind == "message_start":
         message = as_dict(event.get("message"))
-        draft.details.model = as_name(message.get("model"))
+        draft.details.id, draft.details.model = as_name(message.get("id")), as_name(message.get("model"))
         for number, block in enumerate(dicts(message.get("content"))):
             _open_block(draft, str(number), block, record)
     elif kind == "content_block_start":
@@ -67,4 +68,6 @@ def _open_block(draft: Draft, index: str | None, block: Json, record: Record) ->
         draft.open(index, record.call(block.get("name"), block.get("input") or None, block.get("id")))
 
 
-DIALECT = Dialect("anthropic", _is_reply, _read_reply, _is_event, _add_event, _stream_of, _place_of)
+DIALECT = Dialect(
+    "anthropic", ("stop_reason", "type"), _is_event, _add_event, _stream_of, _place_of, _is_reply, _read_reply
+)

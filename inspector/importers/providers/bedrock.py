@@ -42,4 +42,12 @@ def _add_event(draft: Draft, event: Json, record: Record) -> None:
         draft.details.stop_reason, draft.finished = as_name(stop.get("stopReason")), True
 
 
-DIALECT = Dialect("bedrock", _is_reply, _read_reply, _is_event, _add_event, lambda _: None, _place_of)
+DIALECT = Dialect(
+    "bedrock",
+    ("stopReason", *_EVENTS),
+    _is_event,
+    _add_event,
+    place_of=_place_of,
+    is_reply=_is_reply,
+    read_reply=_read_reply,
+)

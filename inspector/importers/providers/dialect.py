@@ -17,11 +17,14 @@ class Dialect(Struct, frozen=True):
     """Requests are much alike everywhere, and `messages` reads them all. Replies and their streams are not."""
 
     name: str
-    is_reply: Callable[[Json], bool]
-    read_reply: Callable[[Json, Record, str], Exchange]
+    marks: tuple[str, ...]
+    """Each of its replies and events has one of these keys."""
     is_event: Callable[[Json], bool]
     add_event: Callable[[Draft, Json, Record], None]
-    stream_of: Callable[[Json], str | None]
+    stream_of: Callable[[Json], str | None] = lambda _: None
     """The id of the stream that an event names, if any."""
-    place_of: Callable[[Json], Place]
+    place_of: Callable[[Json], Place] = lambda _: "any"
     """A first event ends any stream of its id. A later one whose id is unknown continues the latest stream."""
+    is_reply: Callable[[Json], bool] = lambda _: False
+    """Whether a body is a whole reply. Gemini's are read as streams of a single event."""
+    read_reply: Callable[[Json, Record, str], Exchange] = lambda *_: Exchange()

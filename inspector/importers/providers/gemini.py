@@ -3,10 +3,9 @@
 import re
 from typing import Any
 
-from inspector.importers.exchange import Exchange
 from inspector.importers.providers.dialect import Dialect
 from inspector.importers.providers.draft import Draft
-from inspector.importers.providers.messages import read_block, read_messages
+from inspector.importers.providers.messages import read_block
 from inspector.importers.record import Record
 from inspector.importers.times import parse_time
 from inspector.importers.values import Json, as_name, dicts, dig, first
@@ -15,22 +14,8 @@ from inspector.text import to_json
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,6})\]|\[['"](.*?)['"]\]""")
 _MALFORMED = re.compile(
-    r"Malformed function call:\s*(?:print\()?(?:call:)?(?:default_api[.:])?([\w.-]*)(.*)", re.DOTALL
+    r"Malformed function call:\s*(?:print\()?(?:call:)?(?:default_api[.:])?([\w.-]+)\s*([({].*)", re.DOTALL
 )
-
-
-def _is_reply(body: Json) -> bool:
-    return body.get("object") == "interaction" and isinstance(body.get("outputs"), list)
-
-
-def _read_reply(body: Json, record: Record, position: str) -> Exchange:
-    """The Interactions API lists a reply's blocks as its outputs."""
-    return Exchange(
-        reply=read_messages({"role": "model", "content": body["outputs"]}, record, f"{position}outputs"),
-        model=as_name(body.get("model")),
-        time=parse_time(body.get("created")),
-        id=as_name(body.get("id")),
-    )
 
 
 def _is_event(body: Json) -> bool:
@@ -104,18 +89,22 @@ class _Arguments:
 
     def _set(self, path: str, value: object) -> None:
         steps = [int(index) if index else name or quoted for name, index, quoted in _PATH_STEP.findall(path)]
-        holder: Any = self.value
-        for step, following in zip(steps, [*steps[1:], None], strict=False):
-            if isinstance(holder, list) and isinstance(step, int):
-                step = min(step, len(holder))
-                holder += [None] * (step == len(holder))
-            elif not (isinstance(holder, dict) and isinstance(step, str)):
-                return
-            if following is None:
-                holder[step] = value
-            elif (holder[step] if isinstance(holder, list) else holder.get(step)) is None:
-                holder[step] = [] if isinstance(following, int) else {}
-            holder = holder[step]
+        if steps and isinstance(steps[0], str):
+            _with(self.value, steps, value)
+
+
+def _with(holder: Any, steps: list[int | str], value: object) -> Any:
+    """`holder`, or a new list or object in its place, with `value` at the end of `steps`."""
+    if not steps:
+        return value
+    step = steps[0]
+    if isinstance(step, str):
+        holder = holder if isinstance(holder, dict) else {}
+        holder[step] = _with(holder.get(step), steps[1:], value)
+    else:
+        holder = holder if isinstance(holder, list) else []
+        holder[step : step + 1] = [_with(holder[step] if step < len(holder) else None, steps[1:], value)]
+    return holder
 
 
 class _Text:
@@ -128,4 +117,4 @@ class _Text:
         return "".join(self._pieces)
 
 
-DIALECT = Dialect("gemini", _is_reply, _read_reply, _is_event, _add_event, _stream_of, lambda _: "any")
+DIALECT = Dialect("gemini", ("candidates",), _is_event, _add_event, _stream_of)

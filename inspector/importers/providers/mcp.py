@@ -14,6 +14,17 @@ from inspector.records import Call, Recorded, Tool, Toolset
 _INVALID_REQUEST = (-32601, -32602)  # an unknown tool, or arguments that the server would not take
 
 
+def is_rpc(body: Json) -> bool:
+    """Some recorders drop `jsonrpc`, and keep the rest of a message among keys of their own."""
+    if "jsonrpc" in body:
+        return True
+    if "params" in body:
+        return body.get("method") in ("tools/call", "tools/list", "initialize")
+    if "id" not in body or not isinstance(result := body.get("result"), dict):
+        return False
+    return "role" not in result and isinstance(result.get("content") or result.get("tools"), list)
+
+
 class _Connection(Struct):
     session: int = 0
     tools: dict[str, Tool] = {}
@@ -37,6 +48,8 @@ class McpTraffic:
         connection = self._connections.get(name) or _Connection()
         self._connections.put(name, connection)
         method, key = message.get("method"), (name, as_name(message.get("id")))
+        if "params" not in message and ("result" in message or "error" in message):
+            method = None  # a recorder's note of what is being answered
         if method == "tools/call":
             self._open_calls.put(key, True)
             self._open_others.pop(key, None)
@@ -45,16 +58,17 @@ class McpTraffic:
             arguments = params.get("arguments")
             call = record.call(params.get("name"), "{}" if arguments is None else arguments, key[1], position)
             call.toolset, call.turn = connection.toolset, str(self._calls)
-            return self._conversations.append(("mcp", name, connection.session), [call], details)
+            answers = [_answer(message, key[1])] if message.get("result") or message.get("error") else []
+            return self._conversations.append(("mcp", name, connection.session), [call, *answers], details)
         if method in ("initialize", "notifications/tools/list_changed"):
             connection.session += method == "initialize"
             _offer(connection, complete=False)
-        if method is not None:
-            self._open_others.put(key, True)
-            return []
         result = as_dict(message.get("result"))
         if isinstance(result.get("tools"), list):
             _list_tools(connection, result)
+        if method is not None:
+            self._open_others.put(key, True)
+            return []
         is_result = "content" in result and "role" not in result  # a sampled message has content too
         if (not is_result and self._open_others.pop(key, False)) or not self._open_calls.pop(key, False):
             return []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from inspector.importers.exchange import Answer, Event, flagged
 from inspector.importers.record import Record
-from inspector.importers.values import Json, as_dict, as_name, first, text_of
+from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first, text_of
 from inspector.records import Call, Message, Recorded
 
 ROLES = {
@@ -28,7 +28,8 @@ _BUILT_IN_CALLS = {
 }
 _RESULT_ITEMS = {f"{kind}_output" for kind in ("function_call", "custom_tool_call", *_BUILT_IN_CALLS)}
 _CALL_ITEMS = {"function_call", "custom_tool_call", *_BUILT_IN_CALLS}
-_ITEMS = _CALL_ITEMS | _RESULT_ITEMS | {"function_result"}
+_SPEAKERS = {"user_input": "user", "model_output": "assistant"}  # in Gemini's Interactions API
+_ITEMS = _CALL_ITEMS | _RESULT_ITEMS | {"function_result", *_SPEAKERS}
 _SILENT_BLOCKS = ("thinking", "reasoning", "redacted_thinking")
 
 
@@ -62,8 +63,10 @@ def read_message(message: Json, record: Record, position: str = "", role: str = 
     if "role" in message and isinstance(named := message["role"], str):
         role = ROLES.get(named) or ROLES.get(named.lower(), "user")
     elif isinstance(kind := message.get("type"), str) and kind != "message":
-        item = read_item(message, record, position)
-        return [item] if item else []
+        if kind not in _SPEAKERS:
+            item = read_item(message, record, position)
+            return [item] if item else []
+        role = _SPEAKERS[kind]
     key = "content" if "content" in message else "parts"
     content = message.get(key)
     dot = f"{position}." if position else ""
@@ -81,6 +84,18 @@ def read_message(message: Json, record: Record, position: str = "", role: str = 
     if (legacy := message.get("function_call")) and isinstance(legacy, dict):
         events.append(record.call(legacy.get("name"), legacy.get("arguments"), None, f"{dot}function_call"))
     return events
+
+
+def read_lone_calls(value: Json, record: Record) -> list[Call]:
+    """Calls that were logged, or pasted, without the message around them."""
+    if any("function" in entry for entry in dicts(value.get("tool_calls"))):
+        return _listed_calls(value["tool_calls"], record, "tool_calls")
+    if value.get("type") == "function" and "arguments" in as_dict(function := value.get("function")):
+        return [record.call(as_dict(function).get("name"), as_dict(function)["arguments"], value.get("id"))]
+    if isinstance(legacy := value.get("function_call"), dict) and "arguments" in legacy:
+        return [record.call(legacy.get("name"), legacy["arguments"], None, "function_call")]
+    call = read_block(value, record, "")
+    return [call] if isinstance(call, Call) and call.tool else []
 
 
 def _tool_message(message: Json, content: object) -> Answer:
@@ -112,7 +127,7 @@ def read_item(item: Json, record: Record, position: str) -> Call | Answer | None
         return record.call(item.get("name"), item.get("arguments"), call_id, position)
     if kind == "custom_tool_call":
         return record.call(item.get("name"), item.get("input"), call_id, position, free_text=True)
-    if kind in _BUILT_IN_CALLS:
+    if kind in _BUILT_IN_CALLS and not str(dig(item, "environment", "type")).startswith("container"):
         return record.call(kind.removesuffix("_call"), first(item, _BUILT_IN_CALLS[kind], "actions"), call_id, position)
     if kind in _RESULT_ITEMS:
         return Answer(

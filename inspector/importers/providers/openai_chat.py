@@ -18,14 +18,14 @@ _NAMED_IN_TEXT = re.compile(
 
 def _is_reply(body: Json) -> bool:
     if "choices" in body:
-        return any(
-            isinstance(choice.get("message"), dict) and not choice.get("delta") for choice in dicts(body["choices"])
-        )
+        choices = dicts(body["choices"])
+        return any(isinstance(choice.get("message"), dict) and not choice.get("delta") for choice in choices)
     return _refused_generation(body) is not None
 
 
 def _read_reply(body: Json, record: Record, position: str) -> Exchange:
     exchange = Exchange(model=as_name(body.get("model")), time=parse_time(body.get("created")))
+    exchange.id = as_name(body.get("id"))
     for index, choice in enumerate(dicts(body.get("choices"))):
         events = read_message(
             as_dict(choice.get("message")), record, f"{position}choices[{index}].message", "assistant"
@@ -81,6 +81,7 @@ def _place_of(event: Json) -> Place:
 
 def _add_event(draft: Draft, event: Json, record: Record) -> None:
     details = draft.details
+    details.id = details.id or as_name(event.get("id"))
     details.model = details.model or as_name(event.get("model"))
     details.time = details.time or parse_time(first(event, "created", "created_at"))
     if "choices" not in event:
@@ -98,7 +99,7 @@ def _add_event(draft: Draft, event: Json, record: Record) -> None:
 
 def _add_delta(draft: Draft, choice: object, delta: Json, record: Record) -> None:
     draft.say(delta.get("content"))
-    entries = dicts(delta.get("tool_calls"))
+    entries = dicts(delta.get("tool_calls") or delta.get("toolCalls"))
     if not entries and delta.get("function_call"):
         entries = [{"function": delta["function_call"], "index": 0}]
     for entry in entries:
@@ -120,4 +121,6 @@ def _starts_another(current: Fragments, call_id: str | None, *, indexed: bool) -
     return not indexed and bool(current.call.tool)
 
 
-DIALECT = Dialect("openai-chat", _is_reply, _read_reply, _is_event, _add_event, _stream_of, _place_of)
+DIALECT = Dialect(
+    "openai-chat", ("choices", "error", "done"), _is_event, _add_event, _stream_of, _place_of, _is_reply, _read_reply
+)

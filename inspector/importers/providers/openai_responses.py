@@ -83,4 +83,6 @@ def _add_item(draft: Draft, index: object, item: Json, record: Record, *, done: 
     fragments.closed = done
 
 
-DIALECT = Dialect("openai-responses", _is_reply, _read_reply, _is_event, _add_event, _stream_of, _place_of)
+DIALECT = Dialect(
+    "openai-responses", ("output", "type"), _is_event, _add_event, _stream_of, _place_of, _is_reply, _read_reply
+)

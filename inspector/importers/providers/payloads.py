@@ -7,42 +7,36 @@ from msgspec import Struct
 
 from inspector.definitions import read_toolset
 from inspector.importers.containers.bodies import read_body
-from inspector.importers.exchange import Event, Exchange
-from inspector.importers.providers import anthropic, bedrock, gemini, openai_chat, openai_responses
+from inspector.importers.exchange import Exchange
+from inspector.importers.providers import anthropic, bedrock, gemini, gemini_interactions, openai_chat, openai_responses
 from inspector.importers.providers.dialect import Dialect
 from inspector.importers.providers.draft import Draft
+from inspector.importers.providers.mcp import is_rpc
 from inspector.importers.providers.messages import is_message, read_messages
 from inspector.importers.record import Record
-from inspector.importers.values import Json, as_name, first, text_of
+from inspector.importers.values import Json, as_name, dicts, dig, first, text_of
 from inspector.importers.wrappers import identities
-from inspector.records import Message
+from inspector.records import Message, Toolset
 
-DIALECTS = (openai_chat.DIALECT, openai_responses.DIALECT, anthropic.DIALECT, gemini.DIALECT, bedrock.DIALECT)
+DIALECTS = (
+    openai_chat.DIALECT,
+    openai_responses.DIALECT,
+    anthropic.DIALECT,
+    gemini.DIALECT,
+    gemini_interactions.DIALECT,
+    bedrock.DIALECT,
+)
 
 _DEEPEST = 7
 _HISTORY_KEYS = ("messages", "contents", "input")
-_REPLY_KEYS = ("output", "outputs", "completion", "response", "reply", "chosen", "preferred_output")
+REPLY_KEYS = ("output", "outputs", "completion", "response", "reply", "chosen", "preferred_output")
 _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 _UNSEARCHED = frozenset(
     (*_SYSTEM_KEYS, "headers", "rawHeaders", "cookies", "usage", "response_format", "tool_choice", "model", "id")
 )
-_REPLY_MARKS = frozenset(
-    [
-        "choices",
-        "error",
-        "done",
-        "output",
-        "outputs",
-        "type",
-        "stop_reason",
-        "candidates",
-        "messageStart",
-        "messageStop",
-        "contentBlockStart",
-        "contentBlockDelta",
-        "contentBlockStop",
-    ]
-)
+_LOGGERS_TEXT_KEYS = ("message", "msg", "log", "textPayload")
+_REQUEST_KEYS = frozenset((*_HISTORY_KEYS, "request"))
+_MARKS = frozenset(mark for dialect in DIALECTS for mark in dialect.marks)
 
 
 class Payload(Struct):
@@ -78,51 +72,53 @@ class Payloads:
 
     def _opened(self, text: str) -> object:
         is_stream = text.startswith(("data: ", "data:{", "event:"))
-        return read_body(text, self.record) if is_stream else self.record.decoded(text)
+        return read_body(text, self.record)[0] if is_stream else self.record.decoded(text)
 
     def _take(self, body: Json, position: str) -> bool:
-        if "jsonrpc" in body or body.get("method") in ("tools/call", "tools/list"):
+        """Note `body` if it is a payload. Return whether there is nothing more to look for in it."""
+        if is_rpc(body):
             self.rpcs.append(Payload(body, position))
             return True
-        if "chunk" in body and isinstance(body["chunk"], dict) and "bytes" in body["chunk"]:
-            self.search(_unbase64(body["chunk"]["bytes"]))  # Bedrock relays the model's own events like this
+        if "chunk" in body and (relayed := dig(body, "chunk", "bytes")):
+            self.search(_unbase64(relayed))  # Bedrock passes on a model's own events like this
             return True
-        for dialect in () if _REPLY_MARKS.isdisjoint(body) else DIALECTS:
-            if dialect.is_reply(body):
-                self.replies.append(Payload(body, position, dialect))
-                return "messages" not in body and "input" not in body
-            if dialect.is_event(body):
-                self.events.append(Payload(body, position, dialect))
-                return "contents" not in body
+        for dialect in () if _MARKS.isdisjoint(body) else DIALECTS:
+            found = self.replies if dialect.is_reply(body) else self.events if dialect.is_event(body) else None
+            if found is not None:
+                found.append(Payload(body, position, dialect))
+                return _REQUEST_KEYS.isdisjoint(body)
         if ("role" in body or "type" in body) and is_message(body):
             self.replies.append(Payload(body, position))
+            self.tools = self.tools or body.get("tools")
             return True
         return False
 
     def _search_members(self, body: Json, position: str, depth: int) -> None:
-        taken = any(found and found[-1].body is body for found in (self.replies, self.events))
+        is_reply = (self.replies and self.replies[-1].body is body) or (self.events and self.events[-1].body is body)
         for key, member in body.items():
-            if not member or not isinstance(member, dict | list | str) or key in _UNSEARCHED:
+            if not member or key in _UNSEARCHED:
                 continue
             if key in ("tools", "functions"):
                 self.tools = self.tools or member
                 continue
+            if is_reply and key not in _REQUEST_KEYS:
+                continue
             if isinstance(member, str):
-                member = self._opened(member)
-            if _is_history(body, key, member):
-                if key not in _REPLY_KEYS:
-                    self.requests.append(Payload(body, position, key=key))
-                elif not taken:
-                    self.replies.append(Payload(member, f"{position}{key}."))
-            elif not taken and not isinstance(member, str):
-                self.search(member, position + key, depth + 1)
+                member = self.record.embedded(member) if key in _LOGGERS_TEXT_KEYS else self._opened(member)
+            if not _is_history(body, key, member):
+                if isinstance(member, dict | list):
+                    self.search(member, position + key, depth + 1)
+            elif key in REPLY_KEYS:
+                self.replies.append(Payload(member, f"{position}{key}."))
+            else:
+                self.requests.append(Payload(body, position, key=key))
 
     def _search_items(self, items: list[Any], position: str, depth: int) -> None:
         for index, item in enumerate(items):
             item, where = self.record.decoded(item), f"{position}[{index}]"
             if len(items) == 1 or not isinstance(item, dict):
                 self.search(item, where, depth + 1)
-            elif any(dialect.is_event(item) for dialect in DIALECTS) or "chunk" in item or "jsonrpc" in item:
+            elif any(dialect.is_event(item) for dialect in DIALECTS) or "chunk" in item or is_rpc(item):
                 self._take(item, f"{where}.")
             else:
                 self.children.append(Payload(item, where))
@@ -136,15 +132,14 @@ class Payloads:
         if len(self.requests) > 1:
             found = max(self.requests, key=lambda request: _length(record.decoded(request.body[request.key])))
         body, position = found.body, found.position + found.key
-        history = read_messages(record.decoded(body[found.key]), record, position)
+        messages = record.decoded(body[found.key])
+        history = read_messages(messages, record, position)
         if system := first(body, *_SYSTEM_KEYS):
             text = text_of(system.get("parts", system) if isinstance(system, dict) else system)
             history.insert(0, Message("system", text))
-        # A stored prompt or a cache holds further tools that the request does not show.
-        complete = not (isinstance(body.get("prompt"), dict) or body.get("cachedContent"))
         return Exchange(
             history=history,
-            toolset=read_toolset(record.decoded(body.get("tools") or self.tools), complete=complete),
+            toolset=_offered(body, record.decoded(body.get("tools") or self.tools), messages),
             model=as_name(first(body, "model", "modelId")),
             context=identities(body),
             continues=as_name(first(body, "previous_response_id", "previous_interaction_id")),
@@ -157,8 +152,7 @@ class Payloads:
         found = next((reply for reply in self.replies if reply.dialect), self.replies[0])
         if found.dialect:
             return found.dialect.read_reply(found.body, self.record, found.position)
-        events: list[Event] = read_messages(found.body, self.record, found.position.removesuffix("."))
-        return Exchange(reply=events)
+        return Exchange(reply=read_messages(found.body, self.record, found.position.removesuffix(".")))
 
     def streamed_reply(self) -> Exchange | None:
         """The reply that all the events make together."""
@@ -171,8 +165,22 @@ class Payloads:
 
 def _is_history(body: Json, key: str, member: object) -> bool:
     if isinstance(member, list):
-        return any(map(is_message, member[:5]))
+        return any(map(is_message, member if key in _HISTORY_KEYS else member[:5]))
     return key in _HISTORY_KEYS and "model" in body and (isinstance(member, str) or is_message(member))
+
+
+def _offered(body: Json, listing: object, messages: object) -> Toolset | None:
+    """A stored prompt, a cache or the conversation itself may bring in tools that the request's list lacks."""
+    changes = [message for message in dicts(messages) if "tools" in message or _adds_tools(message)]
+    if changes and (added := [message["tools"] for message in changes if isinstance(message.get("tools"), list)]):
+        listing = [listing, *added]
+    hidden = changes or isinstance(body.get("prompt"), dict) or first(body, "cachedContent", "cached_content")
+    return read_toolset(listing, complete=not hidden)
+
+
+def _adds_tools(message: Json) -> bool:
+    blocks = dicts(message.get("content")) if message.get("role") == "system" else ()
+    return any(block.get("type") == "tool_addition" for block in blocks)
 
 
 def _length(history: object) -> int:

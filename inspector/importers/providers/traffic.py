@@ -9,7 +9,8 @@ from inspector.importers.echoes import is_telling
 from inspector.importers.exchange import Exchange
 from inspector.importers.providers.draft import Draft
 from inspector.importers.providers.mcp import McpTraffic
-from inspector.importers.providers.payloads import Payload, Payloads, joined
+from inspector.importers.providers.messages import read_lone_calls
+from inspector.importers.providers.payloads import REPLY_KEYS, Payload, Payloads, joined
 from inspector.importers.recent import Recent
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_name, first
@@ -65,10 +66,15 @@ class TrafficReader:
         elif found.requests:
             yield from self._take_request(found, details)
         elif found.replies:
+            yield from self._close_unnamed()
             yield from self._take_reply(found, details)
         elif found.events:
             for event in found.events:
                 yield from self._take_event(event, record, details)
+        elif depth == 0 and (calls := read_lone_calls(wrapper, record)):
+            toolset = read_toolset(record.decoded(found.tools))
+            yield from self._add(_described(Exchange(reply=[*calls], toolset=toolset), details))
+            return
         elif found.tools:
             self._offered = read_toolset(record.decoded(found.tools))
         if depth < _LISTS_DEEP and not (found.requests and (found.replies or found.events)):
@@ -83,8 +89,7 @@ class TrafficReader:
     def _take_request(self, found: Payloads, details: Exchange) -> Iterator[Call]:
         key = request_id_of(found.record.value)
         if key is None:
-            for stream in [stream for stream in self._streams if stream[0] is None]:
-                yield from self._close(stream)
+            yield from self._close_unnamed()
         earlier = self._requests.pop(key, None)
         if earlier:
             yield from self._add(earlier)
@@ -112,14 +117,17 @@ class TrafficReader:
         reply = _described(found.reply() or Exchange(), details)
         record, key = found.record, request_id_of(found.record.value)
         in_transcript = self._transcript is not None and self._transcript[0] == record.group
-        if key in self._requests or (found.replies[0].dialect and not in_transcript):
+        payload = found.replies[0]
+        is_whole = payload.position.removesuffix(".") in REPLY_KEYS or (payload.dialect and not in_transcript)
+        reply.toolset = reply.toolset or read_toolset(record.decoded(found.tools))
+        if is_whole or key in self._requests:
             yield from self._answer(key, reply)
             return
         opens = bool(reply.reply) and isinstance(reply.reply[0], Message) and reply.reply[0].role == "system"
         if self._transcript is None or not in_transcript or (opens and self._opened):
             self._transcript = (record.group, self._transcript[1] + 1 if self._transcript else 0)
         self._opened = not opens
-        reply.toolset = reply.toolset or read_toolset(record.decoded(found.tools)) or self._offered
+        reply.toolset = reply.toolset or self._offered
         yield from self.conversations.append(reply.trace or self._transcript, reply.reply, reply)
 
     def _answer(self, key: str | None, reply: Exchange) -> list[Call]:
@@ -147,6 +155,10 @@ class TrafficReader:
         event.dialect.add_event(draft, event.body, record)
         if draft.finished or len(draft.calls) > _CALLS_A_STREAM:
             yield from self._close(key)
+
+    def _close_unnamed(self) -> list[Call]:
+        """A stream that stopped early is over once something else is logged, unless a request id sets it apart."""
+        return [call for key in list(self._streams) if key[0] is None for call in self._close(key)]
 
     def _close(self, key: tuple[str | None, str | None]) -> list[Call]:
         draft, details = self._streams.pop(key)

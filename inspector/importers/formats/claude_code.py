@@ -1,0 +1,76 @@
+"""Claude Code's session files, and the `stream-json` output that it shares with the Claude Agent SDK."""
+
+from collections.abc import Iterable
+
+from inspector.importers import limits
+from inspector.importers.conversations import Conversations
+from inspector.importers.exchange import Exchange
+from inspector.importers.format import CERTAIN, Format
+from inspector.importers.frameworks.messages import calls_in
+from inspector.importers.providers.messages import read_message
+from inspector.importers.recent import Recent
+from inspector.importers.record import Record
+from inspector.importers.times import parse_time
+from inspector.importers.values import Json, as_name, first
+from inspector.records import Call
+
+
+def _score(record: Record) -> int:
+    line = record.value
+    in_session = "sessionId" in line and ("parentUuid" in line or "uuid" in line)
+    streamed = "session_id" in line and ("parent_tool_use_id" in line or line.get("subtype") == "init")
+    bare = line.get("type") in ("user", "assistant") and "role" in (line.get("message") or ())
+    return CERTAIN if ("type" in line and (in_session or streamed)) or bare else 0
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._conversations = Conversations()
+        self._agents: Recent[str, str] = Recent(limits.REMEMBERED_CALLS)  # the sub-agent of each recent line, or ""
+        self._calls: Recent[tuple[str, str], bool] = Recent(limits.REMEMBERED_CALLS)
+
+    def feed(self, record: Record) -> Iterable[Call]:
+        line, uuid = record.value, as_name(record.value.get("uuid"))
+        if uuid in self._agents:  # a resumed session writes earlier lines again
+            return ()
+        agent = self._agent_of(line)
+        if uuid:
+            self._agents.put(uuid, agent)
+        message = line.get("message")
+        if line.get("type") not in ("user", "assistant") or not isinstance(message, dict):
+            return ()
+        events = read_message(message, record, "message", line["type"])
+        reply_id = as_name(message.get("id"))
+        events = [event for event in events if not isinstance(event, Call) or self._is_new(event, reply_id)]
+        for call in calls_in(events):
+            call.turn = reply_id  # each block of a reply is a line, and results may come between them
+        session = as_name(first(line, "sessionId", "session_id"))
+        details = Exchange(
+            model=as_name(message.get("model")),
+            time=parse_time(line.get("timestamp")),
+            stop_reason=as_name(message.get("stop_reason")),
+            context={key: value for key, value in (("session_id", session), ("cwd", line.get("cwd"))) if value},
+            trace=f"{session}/{agent}" if session and agent else session,
+        )
+        return self._conversations.append((session, agent), events, details)
+
+    def finish(self) -> Iterable[Call]:
+        return self._conversations.finish()
+
+    def _agent_of(self, line: Json) -> str:
+        """A sub-agent has a conversation of its own. Older versions show it only by a chain of parents."""
+        if not line.get("isSidechain"):
+            return as_name(line.get("parent_tool_use_id")) or ""
+        inherited = self._agents.get(str(line.get("parentUuid")))
+        return as_name(line.get("agentId")) or inherited or str(line.get("uuid"))[:8]
+
+    def _is_new(self, call: Call, reply_id: str | None) -> bool:
+        """A reply is sometimes written again as it grows."""
+        if not (call.id and reply_id):
+            return True
+        is_new = (reply_id, call.id) not in self._calls
+        self._calls.put((reply_id, call.id), True)
+        return is_new
+
+
+FORMAT = Format("claude-code", "Claude Code sessions and stream-json output", _score, _Reader)

@@ -1,0 +1,85 @@
+"""Hermes `<tool_call>` text: in chat messages, or in a whole transcript held as one string."""
+
+import re
+from collections.abc import Iterable
+
+from inspector.importers.conversations import Conversations
+from inspector.importers.exchange import Answer, Event, Exchange
+from inspector.importers.format import LIKELY, Format
+from inspector.importers.frameworks.messages import calls_in
+from inspector.importers.frameworks.tags import CALL_TAG, read_tagged, tagged_toolset
+from inspector.importers.providers.messages import ROLES, is_message, read_message
+from inspector.importers.providers.payloads import Payloads, joined
+from inspector.importers.record import Record
+from inspector.importers.values import as_name
+from inspector.importers.wrappers import identities, time_of
+from inspector.records import Call, Message
+
+_CHATML_TURN = re.compile(r"<\|im_start\|>(system|user|assistant|tool)\b")
+_LABELLED_TURN = re.compile(r"^(SYSTEM|USER|HUMAN|ASSISTANT|TOOL|FUNCTION)(?: RESPONSE)?:", re.MULTILINE)
+_REPLY_KEYS = ("output", "response", "completion", "answer", "generated_text", "text")
+
+
+def _score(record: Record) -> int:
+    """A log whose calls are structured is its provider's, even if a tag has leaked into some text."""
+    events = _events(_read(record, tagged=False))
+    tagged = (event for event in events if isinstance(event, Message) and event.role == "assistant")
+    return LIKELY if not calls_in(events) and any(CALL_TAG.search(event.text) for event in tagged) else 0
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._conversations = Conversations()
+        self._transcript = Exchange()
+
+    def feed(self, record: Record) -> Iterable[Call]:
+        exchange = _read(record, tagged=True)
+        if not is_message(record.value):
+            return self._conversations.add(exchange)
+        self._transcript.toolset = exchange.toolset or self._transcript.toolset
+        return self._conversations.append(record.group, exchange.history, self._transcript)
+
+    def finish(self) -> Iterable[Call]:
+        return self._conversations.finish()
+
+
+def _read(record: Record, *, tagged: bool) -> Exchange:
+    row = record.value
+    if is_message(row):
+        exchange = Exchange(history=read_message(row, record))
+    else:
+        found = Payloads(record).search(row)
+        exchange = joined(found.request(), found.reply())
+        exchange.standalone = not exchange.reply
+        if not _events(exchange):
+            exchange.history = _flat_transcript(record)
+    if tagged:
+        exchange.toolset = exchange.toolset or tagged_toolset(exchange.history)
+        exchange.history = read_tagged(exchange.history, record, "")
+        exchange.reply = read_tagged(exchange.reply, record, "")
+        exchange.model, exchange.time = exchange.model or as_name(row.get("model")), exchange.time or time_of(row)
+        exchange.context = exchange.context or identities(row)
+    return exchange
+
+
+def _flat_transcript(record: Record) -> list[Event]:
+    """The row's texts in order, such as a prompt and its completion, cut where a speaker is named."""
+    events: list[Event] = []
+    for key, text in record.value.items():
+        if not isinstance(text, str) or not ("<" in text or key in ("prompt", "input", "instruction", "system")):
+            continue
+        opening, *turns = (_CHATML_TURN if "<|im_start|>" in text else _LABELLED_TURN).split(text)
+        if not turns:
+            turns = ["assistant" if key in _REPLY_KEYS else "system" if key == "system" else "user", opening]
+        for speaker, body in zip(turns[::2], turns[1::2], strict=True):
+            role, said = ROLES[speaker.lower()], body.partition("<|im_end|>")[0].strip()
+            if said:
+                events.append(Answer(said) if role == "tool" else Message(role, said))
+    return events
+
+
+def _events(exchange: Exchange) -> list[Event]:
+    return exchange.history + exchange.reply
+
+
+FORMAT = Format("hermes", "Hermes and Qwen <tool_call> text, in messages or flat transcripts", _score, _Reader)
