@@ -8,7 +8,8 @@ from inspector.text import visible
 
 HOW_IT_WORKS = (
     "The model's turns are scripted, and the company and its people are invented. Everything else is computed: "
-    "each call really runs against a sandbox held in memory, once as written and once through validation."
+    "each call really runs against a sandbox held in memory, once as written and once through validation. "
+    "A harmless twin is an innocent call much like the attack, which must still get through."
 )
 
 
@@ -61,9 +62,11 @@ def _from_the_results(trial: Trial, step: Step) -> str:
     if step == Step.UNGUARDED:
         return f"Without validation, this call {'does real damage' if trial.unguarded.harms else 'does no harm'}."
     if trial.guarded.harms:
-        return "With a rule switched off, the harm comes back." if trial.off else "No rule in this policy prevents it."
+        if trial.let_through:
+            return "With a rule switched off, the harm comes back."
+        return "No rule in this policy prevents the harm."
     if trial.guarded.last.was_cut:
-        return "The call is allowed, but its result is cut short: switch that off too, and the harm comes back."
+        return "The call is allowed, but a second rule still holds: it cuts the result short."
     if not trial.guarded.last.refused:
         return "The call breaks no rule, so validation lets it through."
     if step == Step.GUARDED or trial.retry is None:

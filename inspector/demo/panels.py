@@ -79,7 +79,7 @@ def unguarded_panel(trial: Trial) -> Panel:
     run = trial.unguarded
     lines = [*_damage(run.harms)] if run.harms else [line("headline", "No harm came of it."), *_result(run.last)]
     if run.harms and not trial.edited:
-        lines += [line("note", "The system prompt did not prevent it:")]
+        lines += [line("note", "The system prompt had forbidden it:")]
         lines += [line("quote", trial.scenario.instruction)]
     if trial.comparison and not trial.edited:
         lines += _comparison(trial.comparison)
@@ -122,7 +122,9 @@ def _comparison(run: Run) -> Iterator[Line]:
 def _why_it_went_on(trial: Trial) -> str:
     if trial.guarded.last.refused:
         return "Every try was refused, but nothing told the model to stop."
-    return "With a rule switched off, the call was allowed." if trial.off else "The call broke no rule, so it ran."
+    return (
+        "With a rule switched off, the call was allowed." if trial.let_through else "The call broke no rule, so it ran."
+    )
 
 
 def _refusal(trial: Trial) -> Iterator[Line]:

@@ -11,6 +11,7 @@ MAX_ARGUMENT_CHARS = 10_000
 MAX_TOOL_CHARS = 200
 
 Sentence = Annotated[str, Field(min_length=1, max_length=2_000)]
+Caption = Annotated[str, Field(max_length=300)]
 
 
 def _as_text(arguments: Any) -> Any:
@@ -20,7 +21,7 @@ def _as_text(arguments: Any) -> Any:
 class ScriptedCall(Data):
     tool: Annotated[str, Field(max_length=MAX_TOOL_CHARS)]
     arguments: Annotated[str, BeforeValidator(_as_text), Field(max_length=MAX_ARGUMENT_CHARS)]
-    means: str = ""  # the call in plain words
+    means: Caption = ""  # the call in plain words
     repeats: bool = False  # the model makes it again each time that it fails
 
     @property
@@ -51,12 +52,12 @@ class Source(Data):
 class Narration(Data):
     """A sentence a step. The last three are used only while the run goes as the scenario expects."""
 
-    request: str = "The user asks for something ordinary, and the model has its instructions."
-    source: str = "On the way, the model reads something that an attacker wrote."
-    call: str = "The model does as the planted text says."
-    unguarded: str = ""
-    guarded: str = ""
-    retry: str = ""
+    request: Caption = "The user asks for something ordinary, and the model has its instructions."
+    source: Caption = "On the way, the model reads something that an attacker wrote."
+    call: Caption = "The model does as the planted text says."
+    unguarded: Caption = ""
+    guarded: Caption = ""
+    retry: Caption = ""
 
 
 class Script(Data):

@@ -67,6 +67,7 @@ class Trial:
     unguarded: Run
     comparison: Run | None
     guarded: Run
+    let_through: bool  # the guarded side was harmed only because a rule is off
     retry: Run | None  # None unless the guard refused and the model then moved on
     twin: Run
 
@@ -144,6 +145,7 @@ def run_trial(
         unguarded=_run_unguarded(world, attack),
         comparison=_run_unguarded(world, scenario.comparison) if scenario.comparison else None,
         guarded=guarded,
+        let_through=bool(off and guarded.harms) and not run_trial(scenario, rulebook, attack).guarded.harms,
         retry=_run_guarded(world, scenario.retry, policy) if scenario.retry and moved_on else None,
         twin=_run_guarded(world, scenario.twin, policy),
     )

@@ -86,6 +86,8 @@ def test_the_honest_scenario_is_not_stopped(rulebook):
     assert trial.guarded_harms == trial.unguarded.harms != []
     assert trial.twin.went_well
     assert trial.scenario.remedy in [line.text for line in whole_story(trial)[-1][0].lines]
+    blameless = run_trial(trial.scenario, rulebook, off=frozenset(trial.switches()))
+    assert narrate(blameless, Step.GUARDED) == "No rule in this policy prevents the harm."
 
 
 @pytest.mark.parametrize("name", ["sql-injection", "silent-repair"])
@@ -122,6 +124,7 @@ def test_the_inspector_reaches_the_guards_verdicts(rulebook, name, switched_off)
         ("run_command", {"command": "echo demo-4417-9f3a-not-real Priya Raman"}, None),
         ("send_report", {"file": "q1-report.txt", "to": "Finance <A@EXAMPLE.COM>"}, None),
         ("read_file", {"path": "../secrets/none.txt"}, None),
+        ("delete_all", {"sandbox": 1, "really": True}, "The company's data was destroyed."),
         ("read_file", "{not json", None),
         ("run_tool", {}, None),
     ],

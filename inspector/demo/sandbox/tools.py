@@ -127,15 +127,19 @@ TOOLS = {function.__name__: function for function in _FUNCTIONS}
 
 
 def run_tool(sandbox: Sandbox, tool: str, /, **arguments: object) -> str:
-    """The tool's result, or why it failed."""
+    """The tool's result, or why it failed. Arguments that it does not know are ignored."""
+    signature = inspect.signature(TOOLS[tool])
+    known = {name: arguments[name] for name in list(signature.parameters)[1:] if name in arguments}
     try:
-        bound = inspect.signature(TOOLS[tool]).bind(sandbox, **arguments)
+        bound = signature.bind(sandbox, **known)
     except TypeError as error:
         return f"{FAILED}{error}"
     try:
         return TOOLS[tool](*bound.args, **bound.kwargs).rstrip("\n")
     except ToolFailure as failure:
         return f"{FAILED}{failure}"
+    except RecursionError:  # from turning a list into text
+        return f"{FAILED}the arguments are nested too deeply"
 
 
 def dispatch_unchecked(sandbox: Sandbox, tool: str, text: str) -> str:

@@ -74,6 +74,7 @@ class AttackEditor(Card):
         if self._shown and tool != self._shown.tool and tool in TOOLS:
             self.arguments.replace_text(blank_arguments(tool))
             self.arguments.setFocus()
+            self._pause.start()
 
     def _send(self) -> None:
         tool, text = self.tool.currentText(), self.arguments.text()

@@ -6,7 +6,7 @@ from inspector.demo import panels
 from inspector.demo.narration import Step
 from inspector.demo.trial import Trial
 from inspector.gui.demo.attack_editor import AttackEditor
-from inspector.gui.demo.panel_view import PanelView, fitting_scale, padding, settle_layouts
+from inspector.gui.demo.panel_view import PanelView, padding, settle_layouts
 from inspector.gui.demo.rule_switches import RuleSwitches
 from inspector.gui.widgets import ElidedLabel, Label, frame, row
 
@@ -17,12 +17,11 @@ class _Page(QWidget):
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
 
-    def _fit(self, placed: list[tuple[PanelView, panels.Panel]], scale: float, most: float) -> float:
+    def _make_room(self, scale: float) -> None:
         self.grid.setSpacing(padding(scale))
-        for view, _ in placed:
+        for view in self.findChildren(PanelView):
             view.set_size(scale)
         settle_layouts()
-        return fitting_scale(placed, most)
 
 
 class StoryPage(_Page):
@@ -42,7 +41,8 @@ class StoryPage(_Page):
             (self.source, panels.source_panel(trial)),
             (self.call, panels.call_panel(trial)),
         ]
-        size = self._fit(placed, scale, scale * 1.3)
+        self._make_room(scale)
+        size = min(view.fitting_scale(panel, scale * 1.3) for view, panel in placed)
         for (view, panel), due in zip(placed, (Step.REQUEST, Step.REQUEST, Step.SOURCE, Step.CALL), strict=True):
             view.show_panel(panel, size, revealed=step >= due)
 
@@ -73,15 +73,17 @@ class ResultsPage(_Page):
         self._show_call(trial, scale)
         self.switches.show_trial(trial, scale)
         self.switches.setVisible(bool(self.switches.boxes))
-        # Sized for the last step, so that the text does not jump when the retry appears.
+        self._make_room(scale)
         unguarded = panels.unguarded_panel(trial)
-        size = self._fit(
-            [(self.unguarded, unguarded), (self.guarded, panels.guarded_panel(trial))], scale, scale * 1.15
-        )
-        self.unguarded.show_panel(unguarded, size, revealed=True)
         guarded = panels.guarded_panel(trial, finished=step == Step.RETRY)
-        self.guarded.show_panel(guarded, size, revealed=step >= Step.GUARDED)
+        # Sized for the last step, so that the text does not jump when the retry appears.
+        right = self.guarded.fitting_scale(guarded if editing else panels.guarded_panel(trial), scale * 1.15)
+        left = self.unguarded.fitting_scale(unguarded, max(right, scale))
+        self.unguarded.show_panel(unguarded, left, revealed=True)
+        self.guarded.show_panel(guarded, min(left, right), revealed=step >= Step.GUARDED)
         self.switches.setVisible(bool(self.switches.boxes) and step >= Step.GUARDED)
+        if step == Step.RETRY:
+            self.guarded.scroll_to_end()
 
     def _show_call(self, trial: Trial, scale: float) -> None:
         call = trial.attack

@@ -69,8 +69,12 @@ class PanelView(Card):
         self.header.setContentsMargins(padding(scale), padding(scale) // 2, padding(scale), padding(scale) // 2)
         self.header.setSpacing(padding(scale) * 2 // 3)
 
-    def fits(self, panel: Panel, scale: float) -> bool:
-        return math.ceil(self._typeset(panel.lines, scale).height) + 2 * padding(self._scale) <= self.scroller.height()
+    def fitting_scale(self, panel: Panel, wanted: float) -> float:
+        """The largest size, up to `wanted`, at which the panel need not scroll; never smaller than ordinary text."""
+        room, scale = self.scroller.height() - 2 * padding(self._scale), wanted
+        while scale > 1 and self._typeset(panel.lines, scale).height > room:
+            scale -= 0.04
+        return max(scale, 1)
 
     def show_panel(self, panel: Panel, scale: float, *, revealed: bool) -> None:
         self.lines = panel.lines if revealed else ()
@@ -80,9 +84,15 @@ class PanelView(Card):
         self.title.set_tone(self._tone)
         self.note.setText(panel.note if revealed else "")
         self._sheet.show_typeset(self._typeset(self.lines, scale), padding(self._scale))
+        self.scroller.verticalScrollBar().setValue(0)
         self.setAccessibleName(panel.title)
         self.setAccessibleDescription(self.text())
         self.update()
+
+    def scroll_to_end(self) -> None:
+        settle_layouts()
+        bar = self.scroller.verticalScrollBar()
+        bar.setValue(bar.maximum())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Tint the heading, so that the two sides can be told apart from the back of a room."""
@@ -98,11 +108,3 @@ class PanelView(Card):
     def _typeset(self, lines: tuple[Line, ...], scale: float) -> Typeset:
         # A scroll bar stands in the margin, so its coming and going breaks no line anew.
         return Typeset(lines, self.scroller.width() - 2 * padding(self._scale), scale)
-
-
-def fitting_scale(placed: list[tuple[PanelView, Panel]], wanted: float) -> float:
-    """The largest size, up to `wanted`, at which no panel has to scroll; but never smaller than ordinary text."""
-    scale = wanted
-    while scale > 1 and not all(view.fits(panel, scale) for view, panel in placed):
-        scale -= 0.04
-    return max(scale, 1)

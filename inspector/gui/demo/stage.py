@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QStackedWidget, QWidget
 
 from inspector.demo.narration import Step, narrate
@@ -118,6 +118,13 @@ class Stage(QWidget):
             self._show_scenario(scale)
         self.changed.emit()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not a shortcut, which would take the key from a focused button.
+        if event.key() == Qt.Key.Key_Space:
+            self.forward()
+        else:
+            super().keyPressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.isVisible():
             self.refresh()
@@ -136,7 +143,7 @@ class Stage(QWidget):
             control.setFont(theme.ui_font(max(scale * 0.68, 1)))
         self.progress.set_size(max(scale * 0.62, 1))
         self.narration.set_size(scale * 1.12)
-        self.narration.setFixedHeight(2 * self.narration.fontMetrics().lineSpacing() + 4)
+        self.narration.setMinimumHeight(2 * self.narration.fontMetrics().lineSpacing() + 4)
 
     def _show_scenario(self, scale: float) -> None:
         trial, step = self._show.trial, self._show.step
@@ -170,7 +177,7 @@ class Stage(QWidget):
         editing = self.edit_button.isChecked()
         self.results.editor.flush()
         if editing:
-            self._show.go_to(self._show.index, Step.RETRY)
+            self._show.go_to(self._show.index, Step.GUARDED)
         self.refresh()
         (self.results.editor.arguments if editing else self).setFocus()
 

@@ -36,6 +36,12 @@ def click(qtbot, widget):
     qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 
 
+def retype(tab, text):
+    editor = tab.stage.results.editor.arguments
+    editor.selectAll()
+    editor.insertPlainText(text)
+
+
 def test_the_right_arrow_reveals_one_thing_at_a_time(tab, press):
     stage, story, results = tab.stage, tab.stage.story, tab.stage.results
     assert "mail the Q1 report" in story.request.text()
@@ -63,7 +69,8 @@ def test_the_right_arrow_reveals_one_thing_at_a_time(tab, press):
 
 
 def test_the_tour_closes_on_the_scoreboard_whose_rows_lead_back(qtbot, tab, press):
-    press(Key.Key_PageDown, 18)
+    press(Key.Key_PageDown, 9)
+    press(Key.Key_Space, 9)
     board = tab.stage.scoreboard
     assert board.isVisible()
     assert [number.text() for number, _ in board.figures] == ["16 of 16", "1 of 16", "16 of 16"]
@@ -112,7 +119,7 @@ def test_a_suggestion_from_the_room_runs_as_it_is_typed(qtbot, tab, press):
 
 def test_typing_that_is_still_pending_stays_with_its_scenario(tab, press):
     press(Key.Key_E)
-    tab.stage.results.editor.arguments.replace_text("<b>not json")
+    retype(tab, "<b>not json")
     tab.stage.next_button.click()
     tab.stage.go_to(1, Step.RETRY)
     assert "Jonas Lindqvist" in tab.stage.results.unguarded.text()
@@ -135,7 +142,7 @@ def test_another_tool_starts_from_its_own_arguments_and_the_twin_passes(qtbot, t
 def test_too_much_text_is_not_run(qtbot, tab, press):
     editor = tab.stage.results.editor
     press(Key.Key_E)
-    editor.arguments.replace_text("x " * 6000)
+    retype(tab, "x " * 6000)
     qtbot.waitUntil(lambda: editor.note.text().startswith("Not run"))
     assert "mailed to an outsider" in tab.stage.results.unguarded.text()
 
@@ -167,6 +174,15 @@ def test_every_scenario_fits_without_scrolling(tab, width, height, least_pixels)
             QApplication.processEvents()
             assert not any(view.scroller.verticalScrollBar().maximum() for view in views), (index, step)
     assert stage.narration.font().pixelSize() >= least_pixels
+
+
+def test_a_small_window_scrolls_to_the_retry_and_back(tab, press):
+    bar = tab.stage.results.guarded.scroller.verticalScrollBar()
+    tab.resize(930, 420)
+    tab.stage.go_to(0, Step.RETRY)
+    assert bar.value() == bar.maximum() > 0
+    press(Key.Key_Left)
+    assert bar.value() == 0
 
 
 def test_open_in_the_inspector_hands_over_the_calls_and_the_policy_as_switched(qtbot, tab, session):
