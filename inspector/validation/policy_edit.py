@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode
 
 from inspector.errors import InspectorError
 from inspector.text import to_json, visible
@@ -87,9 +88,13 @@ def _descend(text: str, keys: Sequence[str]) -> tuple[list[Node], Sequence[str]]
     return path, keys
 
 
+def _in_braces(node: Node) -> bool:
+    return isinstance(node, CollectionNode) and bool(node.flow_style)
+
+
 def _end(node: Node, text: str) -> int:
     """Where a node's own text ends. The end mark of a block lies beyond the comments that follow it."""
-    if isinstance(node, ScalarNode) or node.flow_style:
+    if isinstance(node, ScalarNode) or _in_braces(node):
         return len(text[: node.end_mark.index].rstrip())
     last = node.value[-1]
     return _entry_end(last, text) if isinstance(node, MappingNode) else _end(last, text)
@@ -108,9 +113,9 @@ def _entry_end(entry: tuple[Node, Node], text: str) -> int:
 def _insert(text: str, path: list[Node], keys: Sequence[str], settings: dict[str, Any]) -> str:
     node = path[-1]
     filled = isinstance(node, MappingNode) and node.value
-    if filled and not node.flow_style:
+    if filled and not _in_braces(node):
         return _add_lines(text, _end(node, text), keys, settings, node.value[0][0].start_mark.column)
-    spell = _json if path[0].flow_style else inline  # a JSON policy stays JSON
+    spell = _json if _in_braces(path[0]) else inline  # a JSON policy stays JSON
     nested = spell(_with_rule(None, keys, settings))
     if filled:
         end = _entry_end(node.value[-1], text)
@@ -120,7 +125,7 @@ def _insert(text: str, path: list[Node], keys: Sequence[str], settings: dict[str
     # The key is there, and its value is nothing at all, null or {}.
     parent, key = path[-3:-1]
     start, end = text.index(":", key.end_mark.index) + 1, _entry_end((key, node), text)
-    if parent.flow_style:
+    if _in_braces(parent):
         return f"{text[:start]} {nested}{text[end:]}"
     return _add_lines(text[:start] + text[end:], start, keys, settings, key.start_mark.column + 2)
 

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QTextBlock
+from PySide6.QtGui import QPainter, QPaintEvent, QTextBlock, QTextLine
 from PySide6.QtWidgets import QWidget
 
 from inspector.gui import theme
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 BADGE_GAP = 8
 MORE = "+99"
+
+
+def _x_of(line: QTextLine, position: int) -> float:
+    return cast("tuple[float, int]", line.cursorToX(position))[0]
 
 
 class Overlay(QWidget):
@@ -72,7 +76,7 @@ class Overlay(QWidget):
                 break
             if corner.y() + line.y() + line.height() < 0:
                 continue
-            left, right = (line.cursorToX(at)[0] for at in (position, position + utf16_length(stand_in)))
+            left, right = (_x_of(line, at) for at in (position, position + utf16_length(stand_in)))
             area = QRectF(left, line.y(), right - left, line.height()).normalized().adjusted(1, 1, -1, -1)
             tone = "accent" if self._editor.stand_ins.is_fold(stand_in) else "unchecked"
             painter.setFont(self._chip_font)

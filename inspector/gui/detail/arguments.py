@@ -36,6 +36,8 @@ class ArgumentsCard(Card):
         self._recorded_view = self._view(recorded)
         shown = self._recorded_view if self._source == recorded else self._view(self._source)
         self.editor.setPlaceholderText("Empty" if recorded is not None else "Not in the log. Type some to try them.")
+        free_text = any(finding.rule == "unchecked.free_text" for finding in self._draft.outcome.warnings[:1])
+        self.editor.set_language("text" if free_text else "json")
         self.editor.set_text(shown, self._marks(shown))
         self._describe()
 

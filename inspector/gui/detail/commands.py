@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from inspector.gui.code.marks import toned_findings
 from inspector.gui.detail.findings import MOST_ROWS
@@ -33,12 +33,13 @@ class Commands(QObject):
         self.raw_button.setCheckable(True)
         self.raw_button.toggled.connect(pane.arguments.set_raw)
         self.reset_button = button("Reset", self._draft.reset, "small", "Back to the recorded call (Ctrl+Shift+R)")
-        for each in (
+        self.buttons = (
             self.raw_button,
             self.reset_button,
             menu_button("Actions", more, "small", "Add a rule, save as a test, or copy the call"),
             button("Re-run", self._rerun, "small-primary", "It also re-runs as you type (Ctrl+Enter)"),
-        ):
+        )
+        for each in self.buttons:
             pane.arguments.header.addWidget(each)
         pane.arguments.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         pane.arguments.editor.customContextMenuRequested.connect(self._show_editor_menu)
@@ -53,7 +54,7 @@ class Commands(QObject):
     def _table(self) -> list[tuple[str, str, str | None, Callable[[], object]]]:
         pane = self._pane
         return [
-            ("edit", "Edit the arguments", "Ctrl+E", self._on_calls_tab(pane.arguments.editor.setFocus)),
+            ("edit", "Edit the arguments", "Ctrl+E", self._on_calls_tab(self._edit_arguments)),
             ("tool", "Edit the tool name", "F2", self._on_calls_tab(pane.header.edit_name)),
             ("context", "Edit the context", "Ctrl+Shift+X", self._on_calls_tab(self._edit_context)),
             ("rerun", "Re-run", "Ctrl+Return", self._rerun),
@@ -92,6 +93,10 @@ class Commands(QObject):
 
     def _first_fix(self) -> Finding | None:
         return next((finding for finding, _ in toned_findings(self._draft.outcome, MOST_ROWS) if finding.fix), None)
+
+    def _edit_arguments(self) -> None:
+        self._pane.arguments.editor.setFocus()
+        self._pane.stack.ensureWidgetVisible(self._pane.arguments, 0, 0)
 
     def _edit_context(self) -> None:
         self._pane.pages.show_page(self._pane.pages.context)

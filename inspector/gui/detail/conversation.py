@@ -19,6 +19,7 @@ _SPACES = re.compile(r"\s+", re.ASCII)
 
 def excerpt(text: str, spans: Sequence[Span], *, full: bool) -> tuple[str, bool]:
     """Markup for the start of `text` or for what is around each span; and whether anything was left out."""
+    shortened = False
 
     def between(start: int, end: int, head: int, tail: int) -> str:
         nonlocal shortened
@@ -29,7 +30,6 @@ def excerpt(text: str, spans: Sequence[Span], *, full: bool) -> tuple[str, bool]
             stretch = text[start:end]
         return plain(stretch.replace("\r\n", "\n") if full else _SPACES.sub(" ", stretch))
 
-    shortened = False
     near = _FULL // 4 if full else _AROUND_MARK
     pieces, done = [], 0
     for start, end in sorted(spans):
@@ -88,7 +88,8 @@ class ConversationPage(Page):
         anchor = "current" if current else ""
         if call.result is not None:
             result, source = self._quote(call.result, judged.n, around)
-            lines.append(toned(f"→ {result}", "muted"))
+            error = toned(f"{call.recorded}: ", "unchecked") if call.recorded in ("failed", "refused") else ""
+            lines.append(toned(f"→ {error}{result or '(empty)'}", "muted"))
             anchor = anchor or source
         yield table_row(head, "<br>".join(lines), current=current, anchor=anchor)
         yield from self._message_rows(call.closing, judged.n, around)

@@ -11,7 +11,7 @@ from inspector.gui import theme
 from inspector.gui.code.marks import Tone, toned_findings
 from inspector.gui.detail.draft import Draft
 from inspector.gui.detail.markup import link, plain, toned
-from inspector.gui.widgets import Badge, Card, Label, column, row
+from inspector.gui.widgets import Badge, Card, ElidedLabel, Label, column, row
 from inspector.records import Finding
 from inspector.text import cut, one_line
 
@@ -77,7 +77,7 @@ def _explain(finding: Finding, source: Source | None, offers_schema: bool) -> st
     links = " · ".join(link(text.replace(" ", "&nbsp;"), request) for request, text, offered in offers if offered)
     hint = (finding.hint or "").removesuffix(f"Policy line {finding.line}.").rstrip()
     first = f"{plain(one_line(cut(hint, _LONGEST_TEXT)))} {links}".strip()
-    return "<br>".join(filter(None, (first, source and _tell_origin(source))))
+    return "<br>".join(filter(None, (first, _tell_origin(source) if source else "")))
 
 
 def _tell_origin(source: Source) -> str:
@@ -94,17 +94,20 @@ class FindingsCard(Card):
     schema_requested = Signal(object)
     source_requested = Signal(object)
 
-    def __init__(self, draft: Draft, *, offers_schema: bool = True) -> None:
+    def __init__(self, draft: Draft, follows: QWidget, *, offers_schema: bool = True) -> None:
+        """`follows` is the widget before the first row in the order of the Tab key."""
         super().__init__()
+        self._last_stop = follows
         self._draft, self._offers_schema = draft, offers_schema
         self.setAccessibleName("Findings")
         self._rows: list[FindingRow] = []
-        self.remark = Label(tone="muted")
+        self.remark = ElidedLabel(tone="muted")
         self.remark.setContentsMargins(12, 7, 12, 7)
         self._list = column(spacing=0)
         self._content = QWidget()
         self._content.setLayout(column(self._list, self.remark, None, spacing=0))
-        self._scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(self._content)
         self._scroller.setMinimumHeight(theme.px(28))
@@ -128,8 +131,14 @@ class FindingsCard(Card):
                 each.show_finding(finding, tone, _explain(finding, sources.get(finding.pointer), self._offers_schema))
             each.setVisible(index < len(findings))
         more = len(outcome.violations) + len(outcome.warnings) - MOST_ROWS
-        self.remark.setText(f"and {more:,} more" if findings else "✓ Nothing is wrong with this call.")
-        self.remark.set_tone("muted" if findings else "accepted")
+        if findings:
+            remark, tone_of_remark = f"and {more:,} more", "muted"
+        elif self._draft.call.recorded in ("failed", "refused") and not self._draft.edited:
+            remark, tone_of_remark = "No check finds fault, but in production this call got an error.", "unchecked"
+        else:
+            remark, tone_of_remark = "✓ No check finds fault with this call.", "accepted"
+        self.remark.setText(remark)
+        self.remark.set_tone(tone_of_remark)
         self.remark.setVisible(more > 0 or not findings)
 
     def scroll_to_top(self) -> None:
@@ -155,5 +164,7 @@ class FindingsCard(Card):
         added.setProperty("first", not self._rows)
         added.chosen.connect(self._act)
         self._list.addWidget(added)
-        QWidget.setTabOrder(self._rows[-1].explanation if self._rows else self._scroller, added)
+        QWidget.setTabOrder(self._last_stop, added)
+        QWidget.setTabOrder(added, added.explanation)
+        self._last_stop = added.explanation
         self._rows.append(added)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from inspector.gui import theme
 from inspector.text import visible
 
-_ROW_ROOM = 100
+_ROW_ROOM = 80  # kept below the top of the row that is aimed at
 
 
 def plain(text: str) -> str:

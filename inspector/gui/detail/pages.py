@@ -1,5 +1,6 @@
 """The tabbed card at the foot of the pane. Only the page on show is kept up to date."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from inspector.gui import theme
@@ -24,6 +25,8 @@ class PagesCard(Card):
         self.changes, self.record = ChangesPage(draft), RecordPage(draft)
         self.tabs = QTabWidget()
         self.tabs.setProperty("role", "pages")
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.tabBar().setAccessibleName("Pages about this call")
         for page, name in (
             (self.conversation, "Conversation"),
@@ -31,7 +34,7 @@ class PagesCard(Card):
             (self.schema, "Schema"),
             (self.context, "Context"),
             (self.changes, "Changes"),
-            (self.record, "Raw record"),
+            (self.record, "Record"),
         ):
             self.tabs.addTab(page, name)
         self.enlarge_button = button("Enlarge", kind="small", tip="Give these pages most of the height")

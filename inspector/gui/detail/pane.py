@@ -1,5 +1,7 @@
 """The right half of the window: its cards, and how they follow the selected call."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
@@ -31,7 +33,7 @@ class DetailPane(QWidget):
         self.draft = Draft.of(session)
         self.header = Header(self.draft)
         self.arguments = ArgumentsCard(self.draft)
-        self.findings = FindingsCard(self.draft)
+        self.findings = FindingsCard(self.draft, self.arguments.editor)
         self.reply = ReplyCard(self.draft)
         self.pages = PagesCard(self.draft)
         self.stack = Stack((self.arguments, self.findings, self.reply, self.pages), self._claims)
@@ -48,8 +50,10 @@ class DetailPane(QWidget):
         self.findings.selected.connect(self.header.select)
         self.findings.schema_requested.connect(self.pages.show_fragment)
         self.findings.source_requested.connect(self.pages.show_source)
-        self.pages.tabs.currentChanged.connect(self.stack.fit)
+        self.pages.tabs.currentChanged.connect(self._reveal_pages)
         self.pages.enlarge_button.toggled.connect(self.stack.fit_again)
+        self.pages.enlarge_button.toggled.connect(self._reveal_pages)
+        self.findings.source_requested.connect(self._reveal_pages)
         self.pages.conversation.wants_more.connect(self._reach_further)
         session.calls_changed.connect(self._pause.start)
         session.workspace_closing.connect(self._pause.stop)
@@ -70,6 +74,8 @@ class DetailPane(QWidget):
         self._states = QStackedLayout(self)
         self._states.addWidget(EmptyState("No call selected", hint, paste))
         self._states.addWidget(self._content)
+        for stop, following in pairwise((self.header.tool, *self.commands.buttons, self.arguments.editor)):
+            QWidget.setTabOrder(stop, following)
 
     def _open(self) -> None:
         self._states.setCurrentIndex(1 if self.draft.recorded else 0)
@@ -78,6 +84,7 @@ class DetailPane(QWidget):
         if self.draft.recorded:
             self.arguments.open()
             self.findings.scroll_to_top()
+            self.stack.verticalScrollBar().setValue(0)
             self._show_outcome()
             self._look_around()
             self.stack.fit()
@@ -104,6 +111,10 @@ class DetailPane(QWidget):
             self.pages.fill_page()
             self.stack.fit()
 
+    def _reveal_pages(self) -> None:
+        self.stack.fit()
+        self.stack.ensureWidgetVisible(self.pages, 0, 0)
+
     def _settle(self) -> None:
         if self.draft.recorded:
             self._look_around()
@@ -129,10 +140,19 @@ class DetailPane(QWidget):
         self._look_around()
 
     def _claims(self, width: int) -> list[Claim]:
-        share = 1.05 if self.pages.tabs.currentWidget() is self.pages.conversation else 2.2
+        px = theme.px
+        arguments, findings, reply = (card.height_for(width) for card in (self.arguments, self.findings, self.reply))
+        if self.pages.enlarge_button.isChecked():
+            return [
+                Claim(px(84), px(84), 1),
+                Claim(findings, px(48), 1),
+                Claim(px(84), px(84), 1),
+                Claim(self.height(), px(300), 9),
+            ]
+        asked_for = self.pages.tabs.currentWidget() is not self.pages.conversation
         return [
-            Claim(self.arguments.height_for(width), 1.9),
-            Claim(self.findings.height_for(width), 1.35),
-            Claim(self.reply.height_for(width), 1.0),
-            Claim(self.height(), 12.0) if self.pages.enlarge_button.isChecked() else Claim(theme.px(260), share),
+            Claim(arguments, px(132), 2.5 if self.arguments.editor.marks else 1.2),
+            Claim(findings, px(100), 1.6),
+            Claim(reply, px(128), 1.0),
+            Claim(px(260), px(170 if asked_for else 100), 1.3),
         ]

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 
 from inspector.errors import InspectorError
+from inspector.gui.detail.suggestions import keys_at
 from inspector.gui.session import Session
-from inspector.importers.options import ReadOptions
-from inspector.importers.reading import read_text
+from inspector.importers.pasted import read_pasted
 from inspector.records import Call
 from inspector.text import cut
 
@@ -21,14 +21,14 @@ def paste_call(session: Session) -> None:
     try:
         if len(text) > MOST_CHARACTERS:
             raise InspectorError("The clipboard holds over ten million characters. Save them as a file and open that.")
-        items = list(read_text(text, ReadOptions())) if text.strip() else []
+        items = read_pasted(text) if text.strip() else []
         calls = [_with_known_definition(item, session) for item in items if isinstance(item, Call)]
         if calls:
             session.add_calls(calls)
             unread = len(items) - len(calls)
             remark = f" {unread:,} more could not be read." if unread else ""
             session.notify(f"Pasted {len(calls):,} call{'s' * (len(calls) > 1)}.{remark}")
-        elif "{" in text or "[" in text:
+        elif "{" in text and (items or text.strip() == "{}"):  # no format knows it
             call = _as_arguments(text, session)
             session.add_calls([call])
             session.notify(f"Pasted as the arguments of {cut(call.tool, 60)}. Press F2 to name another tool.")
@@ -50,9 +50,11 @@ def _as_arguments(text: str, session: Session) -> Call:
     call = Call(like.tool, text, context=like.context, toolset=like.toolset, time=like.time)
     names = [name for name in dict.fromkeys((like.tool, *session.judge.tool_names(call))) if name] or [_UNNAMED]
 
-    def misfit(candidate: Call) -> int:
+    def misfit(candidate: Call) -> tuple[int, int]:
         outcome = session.judge.judge(candidate)
         signs = ("schema.unknown", "schema.required", "tool.unknown", "unchecked.no_schema")
-        return sum(finding.rule in signs for finding in outcome.violations + outcome.warnings)
+        declared = keys_at(session.judge.schema_for(candidate) or {}, "")
+        against = sum(finding.rule in signs for finding in outcome.violations + outcome.warnings)
+        return against, -sum(key in text for key in declared)
 
     return min((replace(call, tool=name) for name in names[: 1 + _TRIAL_CHARACTERS // len(text)]), key=misfit)

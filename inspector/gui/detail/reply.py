@@ -80,6 +80,8 @@ class ReplyCard(Card):
         self._show_recorded()
         replayed, recorded = (math.sqrt(len(side.view.text()) + 1) for side in (self.replayed, self.recorded))
         tenths = min(max(round(10 * replayed / (replayed + recorded)), 4), 7)
+        if self._draft.call.recorded in ("failed", "refused") and self._draft.outcome.verdict != "rejected":
+            tenths = min(tenths, 5)  # production's error is then the news
         self._shares = tenths, 10 - tenths
         self._sides.setStretch(0, self._shares[0])
         self._sides.setStretch(2, self._shares[1])
@@ -106,7 +108,7 @@ class ReplyCard(Card):
         if outcome.refusal is not None:
             text = wrap(self._envelope, draft.call, outcome.refusal) if self._envelope else outcome.refusal
             self._exact = text
-            shown = _DETAIL.sub("\n", text) if style == "json" and not self._envelope else text
+            shown = _DETAIL.sub("\n", text) if style == "json" and outcome.violations[1:] else text
             self.replayed.say(f"Replayed · {label} · {whose}", shown)
         elif delivery:
             statement = _DELIVERIES[delivery.kind]

@@ -32,7 +32,7 @@ def suggest(schema: Any, text: str, cursor: int) -> tuple[Span, list[str]]:
             path[-1] for role, _, path in walk(text[:start] + text[end:]) if role == "key" and path[:-1] == place[:-1]
         }
         colon = "" if text[end:].lstrip().startswith(":") else ": "
-        options = [to_json(key) + colon for key in _keys(schema, join("", *place[:-1])) if key not in present]
+        options = [to_json(key) + colon for key in keys_at(schema, join("", *place[:-1])) if key not in present]
     else:
         options = [to_json(value) for value in _values(schema, join("", *place))]
     wanted = typed.lstrip('"').casefold()
@@ -40,7 +40,7 @@ def suggest(schema: Any, text: str, cursor: int) -> tuple[Span, list[str]]:
     return (start, end), [option for option in dict.fromkeys(matching) if option != text[start:end]]
 
 
-def _keys(schema: Any, pointer: str) -> list[str]:
+def keys_at(schema: Any, pointer: str) -> list[str]:
     listed = (each.get("properties") for each in subschemas(schema, pointer))
     return [key for properties in listed if isinstance(properties, dict) for key in properties]
 

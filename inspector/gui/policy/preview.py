@@ -24,7 +24,7 @@ class CallPreview(QWidget):
         self.arguments = ArgumentsCard(self._draft)
         self.rule_menu = RuleMenu(self._draft, self.arguments)
         self.arguments.header.addWidget(menu_button("Add a rule", self.rule_menu, "small", self.rule_menu.title()))
-        self.findings = FindingsCard(self._draft, offers_schema=False)
+        self.findings = FindingsCard(self._draft, self.arguments.editor, offers_schema=False)
         self.stack = Stack((self.arguments, self.findings, below), self._claims)
         layout = column(self.header)
         layout.addWidget(self.stack, 1)
@@ -55,7 +55,7 @@ class CallPreview(QWidget):
 
     def _claims(self, width: int) -> list[Claim]:
         return [
-            Claim(self.arguments.height_for(width), 1.0),
-            Claim(self.findings.height_for(width), 1.0),
-            Claim(theme.px(240), 1.2),
+            Claim(self.arguments.height_for(width), theme.px(132), 1.0),
+            Claim(self.findings.height_for(width), theme.px(100), 1.0),
+            Claim(theme.px(240), theme.px(130), 1.2),
         ]
