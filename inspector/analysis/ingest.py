@@ -69,26 +69,29 @@ class Importer:
         self._growing = growing
         self._reader = LogJudge(setup, options, self._spread)
         self._revision: int | None = None
+        self._bookmarks: Bookmarks
 
     def run(self, paths: Sequence[str], unchanged: Container[str] = ()) -> Finished:
         """Import files and folders, apart from the files that are `unchanged`."""
-        found = find_logs(paths, self._options)
-        found.logs[:] = [
-            log for log in found.logs if log not in unchanged and not belongs_to(self._workspace.path, log)
-        ]
+        own = partial(belongs_to, self._workspace.path)
+        found = find_logs(paths, self._options, leave=lambda file: file in unchanged or own(file))
         missing = {log for log in found.logs if log != "-" and not os.path.lexists(log)}
         with Writer.of(self._workspace.connection) as writer:
             self._adopt_setup(writer)
-            if self._revision != self._workspace.revision():  # else nobody has written since the last run
-                self._bookmarks = Bookmarks(self._workspace.connection)
-                self._planner = Planner(self._bookmarks, self._options, growing=self._growing)
-                self._appender = Appender(self._workspace, self._reader.judge)
+            # What was learned in the last run holds if nobody has written since, and all went as planned.
+            if self._revision != self._workspace.revision() or not self._bookmarks.all_saved:
+                self._start_afresh()
             self._revision, self._finished = None, Finished(skipped=found.skipped)
             # A mistyped name is reported, but is nothing for the workspace to remember.
             self._finished.problems += [Problem(log, None, "no such file") for log in found.logs if log in missing]
             self._import(writer, [log for log in dict.fromkeys(found.logs) if log not in missing])
             self._revision = self._workspace.revision()
-        return self._finished
+        return structs.replace(self._finished, problems=list(dict.fromkeys(self._finished.problems)))
+
+    def _start_afresh(self) -> None:
+        self._bookmarks = Bookmarks(self._workspace.connection)
+        self._planner = Planner(self._bookmarks, self._options, growing=self._growing)
+        self._appender = Appender(self._workspace, self._reader.judge)
 
     def _adopt_setup(self, writer: Writer) -> None:
         stored = self._workspace.setup()

@@ -79,6 +79,10 @@ class Bookmarks:
         self._by_digest[bookmark.digest] = self.latest[bookmark.log] = bookmark
         self._largest = max(self._largest, bookmark.size)
 
+    @property
+    def all_saved(self) -> bool:
+        return len(self._calls) == len(self._by_digest)
+
     def calls_before(self, bookmark: Bookmark) -> int:
         return self._calls.get(bookmark.digest, 0)
 

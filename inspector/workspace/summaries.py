@@ -34,17 +34,11 @@ def _kinds(connection: Connection) -> dict[int, Kind]:
 
 def counts(connection: Connection, filter: str, every: float | None = None) -> list[Count]:
     source, parameters = select(filter).sql()
-    period, grouping = "null", "o.kind"
-    if every:  # a cast rounds towards zero, which for a time before 1970 is upwards
-        period = "cast(o.time / ?1 as integer) - (o.time / ?1 < cast(o.time / ?1 as integer))"
-        grouping, parameters = "o.kind, 2", [float(every), *parameters]
-    sql = f"select o.kind, {period}, count(*), min(o.time), max(o.time), min(o.n) {source} group by {grouping}"
+    sql = f"""select o.kind, cast(o.time / ?1 as integer) * ?1, count(*), min(o.time), max(o.time), min(o.n) {source}
+        group by o.kind{", 2" if every else ""}"""
     with connection.reading():
-        kinds, rows = _kinds(connection), connection.all(sql, parameters)
-    return [
-        Count(kinds[kind], calls, None if index is None else index * every, first_seen, last_seen, first_call)
-        for kind, index, calls, first_seen, last_seen, first_call in rows
-    ]
+        kinds, rows = _kinds(connection), connection.all(sql, [every, *parameters])
+    return [Count(kinds[kind], calls, start, *seen) for kind, start, calls, *seen in rows]
 
 
 def facets(connection: Connection, filter: str) -> Facets:
@@ -135,6 +129,4 @@ def timeline(connection: Connection, filter: str, buckets: int) -> list[Bucket]:
 
 
 def _period(start: float, end: float) -> str:
-    """A bound outside the years 1 to 9999 cannot be written, and excludes no call."""
-    bounds = (("after", start), ("before", end))
-    return " ".join(f"{field}:{iso_time(time)}" for field, time in bounds if -62135596800 <= time < 253402300800)
+    return f"after:{iso_time(start)} before:{iso_time(end)}"

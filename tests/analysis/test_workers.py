@@ -1,0 +1,67 @@
+import gzip
+import multiprocessing
+import os
+from functools import partial
+
+import pytest
+
+from inspector.analysis import bulk, replay
+from inspector.analysis.chunks import keep_all
+from inspector.analysis.workers import Spread, Task, Workers
+from inspector.errors import InspectorError
+from inspector.importers.reading import ReadOptions
+from tests.workspace.making import SETUP, append, chat, filled, lines, traffic, write
+
+
+def checked(logs, spread):
+    """Everything that a report is made from."""
+    calls, problems = [], []
+    for _, chunk, exhausted in bulk.judge_chunks([str(log) for log in logs], SETUP, ReadOptions(), spread, keep_all):
+        calls += [exhausted.get(index, pair) for index, pair in enumerate(zip(*chunk.product, strict=True))]
+        problems += chunk.problems
+    return calls, problems
+
+
+def test_the_answer_does_not_depend_on_how_the_work_is_shared(tmp_path, monkeypatch):
+    native, packed = write(tmp_path / "a.jsonl", traffic(400)), tmp_path / "c.gz"
+    append(native, "{broken\n" + lines(traffic(100, 400)))
+    packed.write_bytes(gzip.compress(lines(traffic(50, 500)).encode()))
+    logs = [native, write(tmp_path / "b.jsonl", [chat(3)]), tmp_path / "missing", packed]
+    alone = checked(logs, Spread(1))
+    monkeypatch.setattr(bulk, "PART_BYTES", 1000)
+    monkeypatch.setattr(bulk, "WORTH_WORKERS", 0)
+    assert checked(logs, Spread(2)) == alone
+    assert (len(alone[0]), [problem.line for problem in alone[1]]) == (553, [401, None])
+
+
+def test_a_replay_by_workers_gives_the_same_outcomes(tmp_path, monkeypatch):
+    monkeypatch.setattr(replay, "_WORTH_WORKERS", 0)
+    with filled(tmp_path, traffic(4100)) as workspace:
+        before = list(workspace.judged())
+        replay.replay(workspace, SETUP, jobs=2)
+        assert list(workspace.judged()) == before
+
+
+def test_a_small_input_starts_no_workers(tmp_path):
+    log, others = write(tmp_path / "a.jsonl", traffic(100)), set(multiprocessing.active_children())
+    chunks = bulk.judge_chunks([str(log)], SETUP, ReadOptions(), Spread(4), keep_all)
+    assert {child for _ in chunks for child in multiprocessing.active_children()} <= others
+
+
+def die_once(marker, answer):
+    if answer == 3 and not marker.exists():
+        marker.touch()
+        os._exit(9)
+    return answer
+
+
+def test_the_work_of_a_dead_worker_is_done_again(tmp_path):
+    tasks = ((n, Task(partial(die_once, tmp_path / "died", n))) for n in range(12))
+    with Workers(Spread(2), worthwhile=True) as workers:
+        assert list(workers.results(tasks)) == [(n, n) for n in range(12)]
+    assert (tmp_path / "died").exists()
+
+
+def test_workers_that_keep_dying_get_a_message():
+    with Workers(Spread(2), worthwhile=True) as workers, pytest.raises(InspectorError, match="--jobs 1"):
+        list(workers.results([(0, Task(partial(os._exit, 9)))]))
