@@ -122,7 +122,7 @@ def test_other_options_bring_stored_calls_up_to_date(workspace, log):
 def test_a_stopped_import_is_completed_by_another(workspace, log, known_before):
     store(workspace, write(log, traffic(known_before)))
     log.write_text(" " + lines(traffic(150)))  # no bookmark fits now
-    for reports in (0, 1, 2):
+    for reports in (0, 3):
         with pytest.raises(Stop):
             Importer(workspace, SETUP, ReadOptions(), watch=stop_after(reports)).run([str(log)])
         assert 0 < workspace.count("tool:*") == workspace.count() < 150
