@@ -169,7 +169,10 @@ class CodeEditor(QPlainTextEdit):
         return [mark for mark in self.marks if mark.span[0] <= offset < mark.span[1]]
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        copied = QMimeData()
+        # Qt's own object is reused, because one made in Python crashes at exit if the clipboard still holds it.
+        copied = super().createMimeDataFromSelection()
+        copied.text()  # it fills itself in on the first reading, which must come before the replacement
+        copied.clear()
         copied.setText(self.selected_text())
         return copied
 

@@ -74,6 +74,7 @@ def test_copy_and_paste_carry_the_true_text(editor):
     editor.selectAll()
     editor.copy()
     assert QGuiApplication.clipboard().text() == "a\u200bb\xa0"
+    assert not QGuiApplication.clipboard().mimeData().hasHtml()
     editor.set_text("")
     editor.paste()
     assert editor.text() == "a\u200bb\xa0"
