@@ -1,0 +1,47 @@
+"""Braintrust's logs and experiments, a span a row."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from inspector.importers.format import CERTAIN, Format
+from inspector.importers.record import Record
+from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.span import Kind, Span
+from inspector.importers.times import parse_time
+from inspector.importers.values import as_dict, as_list, as_name, dicts, text_of
+from inspector.importers.wrappers import identities
+
+_KINDS: dict[str, Kind] = {"llm": "model", "tool": "tool", "task": "agent"}
+
+
+def _rows(record: Record) -> Iterator[Record]:
+    if "root_span_id" in record.value and "span_attributes" in record.value:
+        yield record
+    for key in ("events", "data"):
+        for index, row in enumerate(dicts(record.value.get(key))):
+            yield from _rows(record.inner(row, f"{key}[{index}]"))
+
+
+def _score(record: Record) -> int:
+    return CERTAIN if any(_rows(record)) else 0
+
+
+def _spans(outer: Record) -> Iterator[Span]:
+    for record in _rows(outer):
+        row = record.value
+        about, metadata, metrics = (
+            as_dict(record.decoded(row.get(key))) for key in ("span_attributes", "metadata", "metrics")
+        )
+        span = Span(record, str(about.get("name")), {}, as_name(row["root_span_id"]), as_name(row.get("span_id")))
+        span.parent = as_name(next(iter(as_list(record.decoded(row.get("span_parents")))), None))
+        span.start = parse_time(metrics.get("start")) or parse_time(row.get("created"))
+        span.end, span.context = parse_time(metrics.get("end")), identities(metadata)
+        span.kind = _KINDS.get(str(about.get("type")))
+        span.model, span.definitions = metadata.get("model"), metadata.get("tools")
+        if row.get("error"):
+            span.recorded, span.error = "failed", text_of(row["error"])
+        span.offer(row.get("input"), row.get("output"))
+        yield span
+
+
+FORMAT = Format("braintrust", "Braintrust logs and experiments", _score, partial(SpanReader, _spans))

@@ -1,0 +1,75 @@
+"""LangSmith's runs: whole, nested in a tree, or as the `post` and `patch` halves that its client sends."""
+
+from collections.abc import Iterable, Iterator
+
+from inspector.importers import limits
+from inspector.importers.format import CERTAIN, Format
+from inspector.importers.recent import Recent
+from inspector.importers.record import Record
+from inspector.importers.telemetry.conventions.platforms import LANGSMITH_KINDS
+from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.span import Span
+from inspector.importers.times import parse_time
+from inspector.importers.values import as_dict, as_name, dicts, dig, first
+from inspector.importers.wrappers import identities
+from inspector.records import Call, Problem
+
+_LISTS = ("runs", "child_runs", "post", "patch")
+_OPEN_RUNS = 8 * limits.OPEN_REQUESTS
+
+
+def _runs(record: Record) -> Iterator[Record]:
+    if "run_type" in record.value or "dotted_order" in record.value:
+        yield record
+    for key in _LISTS:
+        for index, run in enumerate(dicts(record.value.get(key))):
+            yield from _runs(record.inner(run, f"{key}[{index}]"))
+
+
+def _score(record: Record) -> int:
+    keys = ("inputs", "outputs", "dotted_order", "trace_id")
+    return CERTAIN if any(not run.value.keys().isdisjoint(keys) for run in _runs(record)) else 0
+
+
+class _Reader(SpanReader):
+    def __init__(self) -> None:
+        super().__init__(self._whole_runs)
+        self._halves: Recent[str, Record] = Recent(_OPEN_RUNS)
+
+    def finish(self) -> Iterator[Call | Problem]:
+        yield from self.take(map(_span, self._halves.values()))
+        yield from super().finish()
+
+    def _whole_runs(self, record: Record) -> Iterable[Span]:
+        for run in _runs(record):
+            run_id = as_name(first(run.value, "id", "run_id"))
+            if run_id and (other := self._halves.pop(run_id, None)):
+                other.value = other.value | {key: value for key, value in run.value.items() if value is not None}
+                if other.evidence is not run.evidence:
+                    other.evidence.absorb(run.evidence)
+                run = other
+            if not run_id or ("run_type" in run.value and first(run.value, "end_time", "outputs", "error")):
+                yield _span(run)
+            elif unfinished := self._halves.put(run_id, run):
+                yield _span(unfinished)
+
+
+def _span(record: Record) -> Span:
+    run = record.value
+    extra = as_dict(record.decoded(run.get("extra")))
+    metadata, settings = as_dict(extra.get("metadata") or run.get("metadata")), as_dict(extra.get("invocation_params"))
+    span = Span(record, str(run.get("name")), {}, as_name(run.get("trace_id")), as_name(first(run, "id", "run_id")))
+    span.parent = as_name(run.get("parent_run_id"))
+    span.start, span.end = parse_time(run.get("start_time")), parse_time(run.get("end_time"))
+    span.context = identities(metadata)  # the run's own `session_id` names its project, not a user's session
+    span.error = as_name(run.get("error"))
+    span.recorded = "failed" if span.error else None
+    span.kind = LANGSMITH_KINDS.get(str(run.get("run_type")).lower())
+    span.model = first(settings, "model", "model_name") or metadata.get("ls_model_name")
+    span.definitions = first(settings, "tools", "functions") or dig(extra, "options", "tools")
+    span.call_id, span.wraps_input = extra.get("tool_call_id"), True
+    span.offer(run.get("inputs"), run.get("outputs") or None)
+    return span
+
+
+FORMAT = Format("langsmith", "LangSmith runs", _score, _Reader)

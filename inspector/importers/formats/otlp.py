@@ -1,0 +1,62 @@
+"""OTLP in JSON: export requests for traces, Tempo's batches, and logs that hold generative AI events."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from inspector.importers.format import CERTAIN, Format
+from inspector.importers.record import Record
+from inspector.importers.telemetry.attributes import plain, read_attributes
+from inspector.importers.telemetry.conventions import identities_in
+from inspector.importers.telemetry.generic import read_span
+from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.span import Span, trace_name
+from inspector.importers.times import parse_time
+from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first
+
+_RESOURCES = ("resourceSpans", "batches", "resource_spans", "resourceLogs")
+_SCOPES = ("scopeSpans", "instrumentationLibrarySpans", "scope_spans", "instrumentation_library_spans", "scopeLogs")
+
+
+def _listed(holder: Json, keys: tuple[str, ...]) -> tuple[str, list[Json]]:
+    for key in keys:
+        if key in holder:
+            return key, dicts(holder[key])
+    return "", []
+
+
+def _request(record: Record) -> Json:
+    """Tempo's second API and Jaeger's third wrap the request."""
+    return as_dict(first(record.value, "trace", "result")) or record.value
+
+
+def _score(record: Record) -> int:
+    key, resources = _listed(_request(record), _RESOURCES)
+    return CERTAIN if key.startswith("resource") or any(_listed(each, _SCOPES)[0] for each in resources) else 0
+
+
+def _spans(record: Record) -> Iterator[Span]:
+    outer, resources = _listed(_request(record), _RESOURCES)
+    for resource_index, resource in enumerate(resources):
+        inner, scopes = _listed(resource, _SCOPES)
+        holder = record.inner(resource) if record.context_paths else record
+        context = identities_in(read_attributes(dig(resource, "resource", "attributes")))
+        for scope_index, scope in enumerate(scopes):
+            position = f"{outer}[{resource_index}].{inner}[{scope_index}]"
+            for index, span in enumerate(dicts(scope.get("spans"))):
+                yield read_span(holder.inner(span, f"{position}.spans[{index}]"), context)
+            for index, entry in enumerate(dicts(scope.get("logRecords"))):
+                yield _event_span(holder.inner(entry, f"{position}.logRecords[{index}]"))
+
+
+def _event_span(record: Record) -> Span:
+    """An event stands for a part of the span during which it was logged."""
+    entry = record.value
+    attributes = read_attributes(entry.get("attributes"))
+    name = str(entry.get("eventName") or attributes.get("event.name"))
+    time = parse_time(entry.get("timeUnixNano")) or parse_time(entry.get("observedTimeUnixNano"))
+    span = Span(record, name, attributes, trace_name(entry.get("traceId")), None, as_name(entry.get("spanId")), time)
+    span.events = [(name, as_dict(record.decoded(plain(entry.get("body")))))]
+    return span
+
+
+FORMAT = Format("otlp", "OpenTelemetry's OTLP JSON, and Tempo's exports", _score, partial(SpanReader, _spans))

@@ -1,0 +1,1 @@
+"""Agent frameworks' own spellings of a conversation, wherever they are saved."""

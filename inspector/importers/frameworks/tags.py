@@ -1,0 +1,118 @@
+"""Calls written into a message's text: Hermes' `<tool_call>` tags, which Qwen and others also use."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.definitions import read_toolset
+from inspector.importers.exchange import Answer, Event
+from inspector.importers.jsontext import raw_decode
+from inspector.importers.record import Record
+from inspector.importers.values import as_dict, as_name, dicts, first, text_of
+from inspector.records import Call, Message, Toolset
+
+# Some data sets hold a backslash and an n where the line break should be.
+CALL_TAG = re.compile(r"<tool_call>(?:\s|\\n)*+(?=[{\[]|<function=)")
+_CALL_END = re.compile(r"</tool_call>|<tool_call>")
+_NAME = re.compile(r"""["']name["']\s*:\s*["']([^"']*)["']|<function=([^>]*)>""")
+_ARGUMENTS = re.compile(r"""["'](?:arguments|parameters)["']\s*:\s*""")
+_NAME_LAST = re.compile(r""",\s*["']name["']\s*:\s*["']([^"']*)["']\s*\}?\Z""")
+_QUOTED_TAGS = 4  # how many closing tags may stand inside one call's arguments
+
+
+def read_tagged(events: list[Event], record: Record, position: str) -> list[Event]:
+    """Calls count in the assistant's turns only, since system prompts quote the tags to explain them."""
+    found: list[Event] = []
+    for event in events:
+        if isinstance(event, Message) and event.role == "assistant" and "<tool_call>" in event.text:
+            found += _calls_in(event.text, record, position)
+        elif not isinstance(event, Call) and event.text.lstrip().startswith("<tool_response>"):
+            found += [_answer(body, record) for body in _between(event.text, "tool_response")]
+        else:
+            found.append(event)
+    return found
+
+
+def _calls_in(text: str, record: Record, position: str) -> list[Event]:
+    thought, _, spoken = text.partition("</think>")
+    text = spoken if spoken and not CALL_TAG.match(thought.lstrip()) else text
+    said, calls, at = [], [], 0
+    while tag := CALL_TAG.search(text, at):
+        said.append(text[at : tag.start()])
+        body, at = _body(text, tag.end(), record)
+        calls += read_written(body, record, position)
+    prose = "".join([*said, text[at:]]).strip()
+    return [Message("assistant", prose), *calls] if prose else [*calls]
+
+
+def _body(text: str, start: int, record: Record) -> tuple[str, int]:
+    """A call's text, and the offset after it. It runs to the end of a message that was cut off."""
+    candidates: list[tuple[str, int]] = []
+    for end in _CALL_END.finditer(text, start):
+        body = text[start : end.start()].strip().removesuffix("\\n")
+        candidates.append((body, end.end() if end[0].startswith("</") else end.start()))
+        if not isinstance(record.decoded(body), str):
+            return candidates[-1]
+        if len(candidates) > _QUOTED_TAGS:
+            break
+    return candidates[0] if candidates else (text[start:].strip(), len(text))
+
+
+def read_written(text: str, record: Record, position: str) -> list[Call]:
+    """`{"name": ..., "arguments": ...}` or a list of them. Of one that is not JSON, the arguments as they stand."""
+    value = record.decoded(text)
+    if isinstance(value, str):
+        return [_broken_call(text.strip(), record, position)]
+    calls = []
+    for entry in dicts(value if isinstance(value, list) else [value]):
+        function = as_dict(entry.get("function")) or entry
+        arguments = first(function, "arguments", "parameters", "args")
+        if arguments is None:  # nothing but a name means no arguments; other keys were meant as them
+            arguments = "{}" if function.keys() <= {"name", "id", "type", "arguments"} else function
+        calls.append(record.call(function.get("name"), arguments, entry.get("id"), position))
+    return calls
+
+
+def _broken_call(text: str, record: Record, position: str) -> Call:
+    named, opening = _NAME.search(text), _ARGUMENTS.search(text)
+    if named and named[2]:  # parameters as XML elements, whose values have no types to check
+        body = text[named.end() :].removesuffix("</function>").strip() or "{}"
+        return record.call(named[2], body, None, position, free_text=not body.startswith("{"))
+    if opening is None:
+        return record.call(named and named[1], text, None, position)
+    rest = text[opening.end() :]
+    if not (named and named.start() < opening.start()) and (last := _NAME_LAST.search(rest)):
+        return record.call(last[1], rest[: last.start()], None, position)
+    return record.call(named and named[1], rest.removesuffix("}").rstrip(), None, position)
+
+
+def _answer(body: str, record: Record) -> Answer:
+    value = as_dict(record.decoded(body))
+    if "name" in value and "content" in value:
+        return Answer(text_of(value["content"]), as_name(value.get("tool_call_id")), as_name(value["name"]))
+    return Answer(body)
+
+
+def tagged_toolset(events: list[Event]) -> Toolset | None:
+    """The definitions between `<tools>` tags in the opening messages: a list, or one object after another."""
+    for event in events[:2]:
+        for body in _between(event.text, "tools") if isinstance(event, Message) else ():
+            if toolset := read_toolset(_definitions(body)):
+                return toolset
+    return None
+
+
+def _definitions(body: str) -> list[object]:
+    listed: list[object] = []
+    try:
+        while body:
+            value, end = raw_decode(body)
+            listed += value if isinstance(value, list) else [value]
+            body = body[end:].lstrip(", \t\r\n")
+    except ValueError:
+        return []
+    return listed
+
+
+def _between(text: str, tag: str) -> Iterator[str]:
+    for piece in text.split(f"<{tag}>")[1:]:
+        yield piece.partition(f"</{tag}>")[0].strip()

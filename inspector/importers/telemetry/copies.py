@@ -1,0 +1,98 @@
+"""Count once the calls that nested spans, or two instrumentations, both record."""
+
+from collections.abc import Iterator
+
+from inspector.importers.echoes import _meaning as meaning
+from inspector.importers.echoes import is_telling
+from inspector.importers.frameworks.messages import calls_in
+from inspector.importers.telemetry.steps import Step
+from inspector.records import Call
+
+_ANCESTORS = 16
+
+
+def alike(one: Call, other: Call) -> bool:
+    """Whether the arguments mean the same. Those that were not recorded may be anything."""
+    if one.arguments is None or other.arguments is None or one.arguments == other.arguments:
+        return True
+    return meaning(one.arguments) == meaning(other.arguments)
+
+
+def drop_copied_calls(turns: list[Step], by_id: dict[str, Step]) -> None:
+    """Of the copies of a model's call, the innermost stays, since it is nearest to what the model wrote."""
+    latest: dict[tuple[str, str], Step] = {}
+    for step in turns:
+        calls = calls_in(step.reply)
+        outers = list(_enclosing(step, by_id)) if step.parent in by_id else []
+        for outer in outers:
+            step.toolset, step.model = step.toolset or outer.toolset, step.model or outer.model
+        for call in calls:
+            for outer in outers:
+                _take_over(call, outer, nested=True)
+            if call.id:
+                earlier = latest.get((call.tool, call.id))
+                if earlier and earlier is not step and _same_request(earlier, step, call):
+                    _take_over(call, earlier, nested=False)
+                    step.toolset = step.toolset or earlier.toolset
+                latest[call.tool, call.id] = step
+
+
+def _enclosing(step: Step, by_id: dict[str, Step]) -> Iterator[Step]:
+    """Not past a tool's span, inside which a model's calls are another agent's."""
+    for _ in range(_ANCESTORS):
+        outer = by_id.get(step.parent or "")
+        if outer is None or outer is step or outer.kind == "tool":
+            return
+        if outer.kind == "model" or outer.kind == step.kind:
+            yield outer
+        step = outer
+
+
+def _same_request(earlier: Step, later: Step, call: Call) -> bool:
+    if earlier.end is None or later.start is None:
+        return is_telling(call.id)
+    return later.start < earlier.end or (later.start == earlier.start and is_telling(call.id))
+
+
+def _take_over(call: Call, outer: Step, *, nested: bool) -> None:
+    for index, copy in enumerate(outer.reply):
+        if not isinstance(copy, Call) or copy is call or copy.tool != call.tool:
+            continue
+        same_id = copy.id is not None and copy.id == call.id
+        if (same_id and (nested or is_telling(call.id))) or ((same_id or nested) and alike(copy, call)):
+            call.id = call.id or copy.id
+            call.arguments = copy.arguments if call.arguments is None else call.arguments
+            del outer.reply[index]
+            if not any(isinstance(event, Call) for event in outer.reply):
+                outer.reply = []
+            return
+
+
+def distinct_runs(steps: list[Step], by_id: dict[str, Step]) -> list[tuple[Call, Step]]:
+    """One run may have several spans, as an MCP client's and its server's. The outermost stays."""
+    runs: list[tuple[Call, Step]] = []
+    latest: dict[tuple[str, str], Step] = {}
+    for step in steps:
+        if (run := step.run) is None:
+            continue
+        outer = by_id.get(step.parent or "")
+        if not (outer and outer is not step and outer.run and _same_run(outer.run, run)):
+            outer = latest.get((run.tool, run.id)) if run.id else None
+            if outer and not (outer.run and _same_request(outer, step, run) and _same_run(outer.run, run)):
+                outer = None
+        if outer and (kept := outer.run):
+            kept.id = kept.id or run.id
+            kept.arguments = run.arguments if kept.arguments is None else kept.arguments
+            if kept.result is None:
+                kept.result, kept.recorded = run.result, kept.recorded or run.recorded
+            continue
+        if run.id:
+            latest[run.tool, run.id] = step
+        runs.append((run, step))
+    return runs
+
+
+def _same_run(outer: Call, inner: Call) -> bool:
+    if outer.tool != inner.tool:
+        return False
+    return outer.id == inner.id if outer.id and inner.id else alike(outer, inner)

@@ -1,0 +1,54 @@
+"""An OpenTelemetry span, under the names that OTLP, the SDKs' console exporters and home-made dumps give its fields."""
+
+from inspector.importers.record import Record
+from inspector.importers.telemetry.attributes import read_attributes
+from inspector.importers.telemetry.span import Span, status_of, trace_name
+from inspector.importers.times import parse_time
+from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first
+
+_STARTS = ("start_time", "start_time_unix_nano", "startTime", "start_timestamp", "timestamp")
+_ENDS = ("end_time", "end_time_unix_nano", "endTime", "end_timestamp")
+
+
+def read_span(record: Record, context: Json | None = None) -> Span:
+    """`context` is what the span's resource or trace says of the user."""
+    fields = record.value
+    ids = fields if "traceId" in fields else as_dict(first(fields, "context", "_spanContext", "spanContext")) or fields
+    status = fields.get("status") or fields.get("status_code")
+    span = Span(
+        record,
+        str(fields.get("name")),
+        read_attributes(record.decoded(fields.get("attributes"))),
+        trace_name(ids.get("traceId") or ids.get("trace_id") or fields.get("trace_id")),
+        as_name(ids.get("spanId") or ids.get("span_id") or fields.get("id")),
+        as_name(fields.get("parentSpanId") or _parent(fields)),
+        _time(fields.get("startTimeUnixNano") or first(fields, *_STARTS)),
+        _time(fields.get("endTimeUnixNano") or first(fields, *_ENDS)),
+        context=context,
+    )
+    if isinstance(status, dict):
+        span.recorded = status_of(first(status, "code", "status_code"))
+        span.error = as_name(first(status, "message", "description"))
+    elif status:
+        span.recorded, span.error = status_of(status), as_name(fields.get("status_message"))
+    if events := fields.get("events") or fields.get("span_events"):
+        span.events = [
+            (str(first(event, "name", "event_name")), read_attributes(event.get("attributes")))
+            for event in dicts(events)
+        ]
+    if fields.get("droppedAttributesCount") or fields.get("dropped_attributes_count"):
+        span.partial = True
+    return span
+
+
+def _parent(fields: Json) -> object:
+    named = first(fields, "parent_span_id", "parent_id", "parentId")
+    return named or dig(fields, "parent", "span_id") or dig(fields, "parentSpanContext", "spanId")
+
+
+def _time(value: object) -> float | None:
+    if isinstance(value, str) and len(value) == 19 and value.isdecimal():  # the common case, for speed
+        return int(value) / 1_000_000_000
+    if isinstance(value, list) and len(value) == 2:  # JavaScript's seconds and nanoseconds
+        return parse_time(value[0] + value[1] / 1e9)
+    return parse_time(value)

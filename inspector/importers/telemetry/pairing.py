@@ -1,0 +1,75 @@
+"""Find, for each tool's run, the model's call that asked for it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable
+from operator import itemgetter
+
+from inspector.importers.echoes import _meaning as meaning
+from inspector.importers.telemetry.steps import Step
+from inspector.records import Call
+
+Placed = tuple[Call, Step]
+_Key = Callable[[Call], Hashable | None]
+_Waiting = list[tuple[float, Call]]
+_START = itemgetter(0)
+
+
+def _by_id(call: Call) -> Hashable | None:
+    return call.id
+
+
+def _by_content(call: Call) -> Hashable | None:
+    return None if call.arguments is None else (call.tool, meaning(call.arguments))
+
+
+def _by_name(call: Call) -> Hashable | None:
+    return call.tool
+
+
+def attach_runs(asked: list[Placed], runs: list[Placed]) -> list[Placed]:
+    """Give each call its run's result. Return the runs that no call asked for. Both lists are in time order."""
+    for key in (_by_id, _by_content, _by_name):
+        if not (asked and runs):
+            break
+        asked, runs = _attach_by(key, asked, runs)
+    return runs
+
+
+def _attach_by(key: _Key, asked: list[Placed], runs: list[Placed]) -> tuple[list[Placed], list[Placed]]:
+    waiting: dict[Hashable, _Waiting] = {}
+    for call, step in asked:
+        if (found := key(call)) is not None:
+            waiting.setdefault(found, []).append((step.start or 0, call))
+    claimed, left = set(), []
+    for run, step in runs:
+        candidates = waiting.get(key(run))
+        index = _nearest(candidates, run, step.start, strict=key is _by_name) if candidates else None
+        if candidates is None or index is None:
+            left.append((run, step))
+            continue
+        call = candidates.pop(index)[1]
+        claimed.add(id(call))
+        _absorb(call, run, step)
+    return [placed for placed in asked if id(placed[0]) not in claimed], left
+
+
+def _nearest(candidates: _Waiting, run: Call, start: float | None, *, strict: bool) -> int | None:
+    """The first call of the last turn that began before the run. A name alone cannot overrule ids or times."""
+    if len(candidates) == 1 and not strict:
+        return 0
+    after = bisect_right(candidates, start, key=_START) if start else 0
+    if strict and start and not after:
+        return None
+    index = bisect_left(candidates, candidates[after - 1][0], key=_START) if after else 0
+    call = candidates[index][1]
+    contradicts = call.id and run.id and call.id[:3] == run.id[:3] and None not in (call.arguments, run.arguments)
+    return None if strict and contradicts else index
+
+
+def _absorb(call: Call, run: Call, step: Step) -> None:
+    call.id = call.id or run.id
+    if call.arguments is None:
+        call.arguments, call.free_text = run.arguments, run.free_text
+    call.result, call.recorded = run.result, call.recorded or run.recorded
+    if step.context:
+        call.context = step.context | call.context if call.context else step.context

@@ -1,0 +1,51 @@
+"""The reader that every telemetry format shares."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+
+from inspector.errors import InspectorError
+from inspector.importers.conversations import Conversations
+from inspector.importers.exchange import Exchange
+from inspector.importers.format import UNEXPECTED_SHAPE
+from inspector.importers.record import Record
+from inspector.importers.telemetry.backlog import Backlog
+from inspector.importers.telemetry.joining import join
+from inspector.importers.telemetry.span import Span
+from inspector.importers.telemetry.steps import read_step
+from inspector.records import Call, Problem
+
+
+class SpanReader:
+    """`spans_of` is all that a format has to provide."""
+
+    def __init__(self, spans_of: Callable[[Record], Iterable[Span]]) -> None:
+        self._spans_of = spans_of
+        self._backlog = Backlog()
+
+    def feed(self, record: Record) -> Iterable[Call | Problem]:
+        return self.take(self._spans_of(record))
+
+    def take(self, spans: Iterable[Span]) -> list[Problem]:
+        """A span that cannot be read costs only itself."""
+        problems = []
+        for span in spans:
+            try:
+                if step := read_step(span):
+                    self._backlog.add(step)
+            except UNEXPECTED_SHAPE as error:
+                problems.append(span.record.problem(f"the span cannot be read ({type(error).__name__}: {error})"))
+            except sqlite3.Error as error:
+                raise _no_room(error) from error
+        return problems
+
+    def finish(self) -> Iterator[Call | Problem]:
+        conversations = Conversations()
+        try:
+            for steps in self._backlog.traces():
+                yield from conversations.add(Exchange(reply=join(steps), trace=steps[0].trace, standalone=True))
+        except sqlite3.Error as error:
+            raise _no_room(error) from error
+
+
+def _no_room(error: sqlite3.Error) -> InspectorError:
+    return InspectorError(f"cannot hold the spans of a large log in a temporary file: {error}")

@@ -1,0 +1,117 @@
+"""Reduce a span to the little that joining needs, so that nothing else of its record is kept."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from inspector.definitions import read_tools, read_toolset
+from inspector.importers.exchange import Event, Exchange
+from inspector.importers.frameworks.messages import calls_in, read_events, read_reply, read_request
+from inspector.importers.record import Record
+from inspector.importers.telemetry.conventions import apply_conventions
+from inspector.importers.telemetry.span import Kind, Span
+from inspector.importers.telemetry.tool_spans import UNRECORDED, read_tool_span
+from inspector.importers.values import Json, as_dict, as_name
+from inspector.records import Call, Toolset
+
+
+class Step(Struct, gc=False):
+    """A model's turn, a tool's run, or a span that only tells whose trace it is."""
+
+    kind: Kind | None
+    trace: str | None = None
+    id: str | None = None
+    parent: str | None = None
+    start: float | None = None
+    end: float | None = None
+    context: Json | None = None
+    toolset: Toolset | None = None
+    model: str | None = None
+    history: list[Event] = []  # its calls were made elsewhere, and serve only to place results
+    reply: list[Event] = []
+    run: Call | None = None
+    repeats: bool = True  # the history may hold what earlier steps were told
+
+    def size(self) -> int:
+        """Roughly the characters that it holds."""
+        size = 0
+        for event in [self.run] if self.run else self.history + self.reply:
+            size += len(event.arguments or "") + len(event.result or "") if isinstance(event, Call) else len(event.text)
+        return size
+
+
+def read_step(span: Span) -> Step | None:
+    """A format's own copies of the input and the output give way to those that a convention finds."""
+    own_inputs, own_outputs, span.inputs, span.outputs = span.inputs, span.outputs, [], []
+    apply_conventions(span)
+    context = (span.context or {}) | span.record.context if span.record.context else span.context
+    if span.kind is None and not context:
+        return None
+    step = Step(span.kind, span.trace, span.id, span.parent, span.start, span.end, context)
+    span.inputs += own_inputs
+    span.outputs += own_outputs
+    if span.kind == "tool":
+        step.run = read_tool_span(span)
+        step.toolset = _toolset(span.definitions, span.record, complete=False)
+    elif span.kind:
+        _read_turn(step, span)
+    return step
+
+
+def _read_turn(step: Step, span: Span) -> None:
+    record = span.record
+    request, reply = Exchange(), Exchange()
+    for logged in span.inputs:
+        if logged not in UNRECORDED and not (request.history and (request.toolset or span.definitions)):
+            copy = read_request(logged, record)
+            request.history, request.toolset = request.history or copy.history, request.toolset or copy.toolset
+            request.model = request.model or copy.model
+    for logged in span.outputs:
+        if logged not in UNRECORDED:
+            copy = read_reply(logged, record)
+            if not reply.reply or len(calls_in(copy.reply)) > len(calls_in(reply.reply)):
+                reply = copy
+    step.history, step.reply = request.history, reply.reply
+    if span.system:
+        step.history[:0] = read_events(record.decoded(span.system), record, "", "system")
+    step.model = reply.model or as_name(span.model) or request.model
+    step.toolset = _toolset(span.definitions, record, complete=not span.partial) or request.toolset or reply.toolset
+    for call in calls_in(step.reply):
+        call.position = record.position or None  # the way in from there leads through attributes, not JSON
+        call.stop_reason = call.stop_reason or reply.stop_reason or _stop_reason(span)
+        if call.arguments == UNRECORDED[0]:
+            call.arguments = None
+
+
+def _stop_reason(span: Span) -> str | None:
+    reason = span.record.decoded(span.stop_reason)
+    return as_name(reason[0] if isinstance(reason, list) and reason else reason)
+
+
+def _toolset(definitions: object, record: Record, *, complete: bool) -> Toolset | None:
+    if not definitions:
+        return None
+    if isinstance(definitions, str):
+        return _toolset_of_text(definitions, complete)
+    listed = definitions if isinstance(definitions, list) else [definitions]
+    if all(isinstance(entry, str) for entry in listed):
+        return _toolset_of_text(tuple(listed), complete)
+    return read_toolset([_without_guess(record.decoded(entry)) for entry in listed], complete=complete)
+
+
+@lru_cache(maxsize=128)
+def _toolset_of_text(definitions: str | tuple[str, ...], complete: bool) -> Toolset | None:
+    record = Record({}, "")
+    listed = record.decoded(definitions) if isinstance(definitions, str) else list(definitions)
+    entries = [record.decoded(entry) for entry in (listed if isinstance(listed, list) else [listed])]
+    # An entry that does not parse was cut short by a limit on the length of attributes.
+    whole = all(isinstance(entry, dict) or any(read_tools(entry)) for entry in entries)
+    return read_toolset([_without_guess(entry) for entry in entries], complete=complete and whole)
+
+
+def _without_guess(entry: object) -> object:
+    """In a request, a function with no parameters takes none. In telemetry, they may have been left out for size."""
+    fields = as_dict(as_dict(entry).get("function")) or as_dict(entry)
+    if fields.keys() <= {"type", "name", "description"} and "name" in fields and fields.get("type") != "custom":
+        return {"name": fields["name"], "description": fields.get("description")}
+    return entry
