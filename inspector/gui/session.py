@@ -65,6 +65,7 @@ class Session(QObject):
         self.work.followed.connect(self._catch_up)
         self.queries = Queries(self)
         self.queries.failed.connect(self.report)
+        self._closed = False
         self._scratch = Path(tempfile.mkdtemp(prefix="inspector-"))
         self._take(self._blank_workspace())
         self._watch = QTimer(self, interval=_WATCH_MS)
@@ -167,7 +168,8 @@ class Session(QObject):
 
     def query(self, key: str, read: Callable[[Workspace], Result], then: Callable[[Result], object]) -> None:
         """Call `read` in a thread and `then` with its result, unless a newer query has the same key."""
-        self.queries.ask(self.workspace.path, key, read, then)
+        if not self._closed:
+            self.queries.ask(self.workspace.path, key, read, then)
 
     def compute(self, label: str, function: Callable[..., Any], *args: Any, then: Callable[[Any], object]) -> None:
         """Call a module's own function in another process, in place of any running job with this label."""
@@ -254,8 +256,9 @@ class Session(QObject):
         self.refresh()
 
     def close(self) -> None:
-        if not self._watch.isActive():
+        if self._closed:
             return
+        self._closed = True
         self._watch.stop()
         self._release()
         self.queries.close()

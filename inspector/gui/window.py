@@ -1,6 +1,7 @@
 """The main window: it mounts the tabs, each when first shown, and remembers its layout."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +35,8 @@ _LATER_TABS = {
     "demo": ("inspector.gui.demo.tab", "DemoTab"),
 }
 
+_other_windows: set["MainWindow"] = set()  # they may outlive the window that opened them
+
 
 def _local_files(dragged: QMimeData) -> list[str]:
     return [url.toLocalFile() for url in dragged.urls() if url.isLocalFile()]
@@ -43,7 +46,6 @@ class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.others: list[MainWindow] = []
         self.judging = Judging(session, self)
         self.documents = Documents(session, self.judging, self)
         self.menus = Menus(self)
@@ -175,5 +177,9 @@ class MainWindow(QMainWindow):
         other.documents.rename(name)
         other.documents.borrow_policy()
         other.move(self.pos() + QPoint(theme.px(32), theme.px(32)))
+        # Qt ends it when it closes; the garbage collector might do so in any thread.
+        other.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        other.destroyed.connect(session.deleteLater)
+        other.destroyed.connect(partial(_other_windows.discard, other))
+        _other_windows.add(other)
         other.show()
-        self.others = [*(each for each in self.others if each.isVisible()), other]

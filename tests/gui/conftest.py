@@ -4,7 +4,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QEvent, QSettings, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QMenu, QMessageBox
 
 from inspector.analysis.ingest import Importer
 from inspector.gui import theme
@@ -30,6 +32,12 @@ def session(qtbot, dressed, settings: QSettings) -> Iterator[Session]:
     session = Session(settings)
     yield session
     session.close()
+    # Left to the garbage collector, they would go at any moment and in any thread.
+    for each in QApplication.topLevelWidgets():
+        if isinstance(each, QMainWindow):
+            each.deleteLater()
+    session.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     if (theme.mode(), theme.zoom()) != ("light", 1.0):
         theme.apply("light")
 
@@ -82,7 +90,91 @@ def window(qtbot, session: Session, settle):
         window.show()
         window.activateWindow()
     settle()
-    yield window
-    session.close()
-    window.hide()  # closing would ask about unsaved edits
-    window.deleteLater()
+    return window
+
+
+DESK_POLICY = """\
+version: 1
+tools:
+  forecast:
+    schema: {type: object, properties: {city: {type: string}, days: {type: integer, maximum: 7}}}
+  read_file:
+    schema: {type: object, properties: {path: {type: string}}}
+    arguments:
+      /path: {path: {root: /data}}
+"""
+DESK_CALLS = [
+    {"tool": tool, "arguments": arguments, "recorded": recorded, "model": model}
+    | {"trace": f"t{hour}", "time": f"2026-03-01T{hour:02}:00:00Z"}
+    for hour, (tool, arguments, recorded, model) in enumerate(
+        [
+            ("forecast", {"city": "Oslo"}, "ran", "small"),
+            ("forecast", {"city": "Bern", "days": 30}, "refused", "small"),
+            ("read_file", {"path": "notes.txt"}, "failed", "large"),
+            ("read_file", {"path": "../keys.txt"}, "ran", "large"),
+            ("forecast", {"city": "Graz"}, "ran", "large"),
+            ("forecast", {"city": "Oslo", "days": 9}, "refused", "small"),
+        ],
+        1,
+    )
+]
+
+
+@pytest.fixture
+def desk(window, load):
+    """The window on six calls, an hour apart: 2, 4 and 6 are rejected, 3 failed in production, and 4 ran there."""
+    load(DESK_CALLS, DESK_POLICY)
+    return window
+
+
+@pytest.fixture
+def press(qtbot, window, settle) -> Callable[[str], None]:
+    """Press a key, written as in a menu, wherever the keyboard is."""
+
+    def press(keys: str) -> None:
+        window.activateWindow()  # no window manager does this after a dialog
+        qtbot.waitUntil(window.isActiveWindow)
+        qtbot.keySequence(window.focusWidget() or window, QKeySequence(keys))
+        settle()
+
+    return press
+
+
+@pytest.fixture
+def choose(window, settle) -> Callable[..., None]:
+    """Trigger a menu item, such as `choose("View", "Theme", "Dark")`."""
+
+    def choose(title: str, *labels: str) -> None:
+        menu = window.menus.by_title[title]
+        for label in labels:
+            menu.aboutToShow.emit()
+            action = next(each for each in menu.actions() if each.text().replace("&", "").startswith(label))
+            menu = next((each for each in window.findChildren(QMenu) if each.menuAction() is action), None)
+        assert action.isEnabled()
+        action.trigger()
+        settle()
+
+    return choose
+
+
+@pytest.fixture
+def answer(qtbot) -> Iterator[Callable[..., None]]:
+    """Queue replies for the next modal dialogs: a path for a file dialog, a button's name for a question."""
+    replies: list[Path | str] = []
+
+    def reply() -> None:
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QMessageBox):
+            dialog.button(QMessageBox.StandardButton[str(replies.pop(0)) if replies else "Cancel"]).click()
+        elif isinstance(dialog, QFileDialog) and replies:
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(replies.pop(0)))
+            QTimer.singleShot(0, dialog.accept)  # it may ask about overwriting, and this timer must answer
+        elif isinstance(dialog, QFileDialog):
+            dialog.reject()
+
+    timer = QTimer(interval=30)
+    timer.timeout.connect(reply)
+    timer.start()
+    yield lambda *more: replies.extend(more)
+    timer.stop()
+    assert not replies, "an expected dialog never opened"

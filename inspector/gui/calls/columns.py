@@ -1,6 +1,7 @@
 """Which of the table's columns show, and how wide they are."""
 
 from itertools import islice
+from typing import NamedTuple, Self
 
 from PySide6.QtCore import QObject, QPoint, QSettings, Qt
 from PySide6.QtGui import QFontMetrics
@@ -11,12 +12,23 @@ from inspector.gui.calls.clock import spans_days
 from inspector.gui.calls.model import CallsModel
 from inspector.text import cut
 from inspector.workspace.results import Facets
+from inspector.workspace.store import Workspace
 
 SECTIONS = {column.key: section for section, column in enumerate(CallsModel.columns)}
 
 _OPTIONAL = {"n": "Number", "time": "Time", "recorded": "Recorded", "model": "Model", "trace": "Trace"}
 _LEAST_PROBLEM_WIDTH = 150
 _WIDEST_NAME = 190
+
+
+class Contents(NamedTuple):
+    times: tuple[float, float] | None
+    facets: Facets
+    any_recorded: bool
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        return cls(workspace.time_range(), workspace.facets(), workspace.count("-recorded:none") > 0)
 
 
 def _width_for(counts: dict[str, int]) -> int:
@@ -33,7 +45,7 @@ class Columns(QObject):
     def __init__(self, table: QTableView, settings: QSettings) -> None:
         super().__init__(table)
         self._table, self._settings = table, settings
-        self._has_times = False
+        self._useful = dict.fromkeys(_OPTIONAL, False)
         self._widths: dict[str, int] = {}
         self.menu = QMenu("&Columns", table)
         self.menu.aboutToShow.connect(self._tick_shown)
@@ -45,23 +57,25 @@ class Columns(QObject):
         table.horizontalHeader().customContextMenuRequested.connect(self._offer)
         theme.on_change(self._size)
 
-    def suit(self, times: tuple[float, float] | None, facets: Facets) -> None:
+    def suit(self, contents: Contents) -> None:
         """Measures the names in use and not the rows, of which there may be a million."""
+        times, facets, any_recorded = contents
+        useful = {"recorded": any_recorded, "time": bool(times), "n": not times, "model": False, "trace": False}
         widths = {
             "time": 124 if spans_days(times) else 82,
             "n": 22 + 8 * len(str(facets.calls)),
             "tool": _width_for(facets.tool),
             "rule": _width_for({f"{rule} +1": count for rule, count in facets.rule.items()}),
         }
-        if (self._has_times, self._widths) != (times is not None, widths):
-            self._has_times, self._widths = times is not None, widths
+        if (self._useful, self._widths) != (useful, widths):
+            self._useful, self._widths = useful, widths
             self._size()
 
     def fit(self) -> None:
         table = self._table
         room = table.viewport().width() - theme.px(_LEAST_PROBLEM_WIDTH)
         room -= sum(table.columnWidth(SECTIONS[key]) for key in ("verdict", "tool", "rule"))
-        useful = {"recorded": True, "time": self._has_times, "n": not self._has_times, "model": False, "trace": False}
+        useful = self._useful
         chosen = {key: self._settings.value(f"columns/{key}") for key in useful}
         for key in sorted(useful, key=lambda key: chosen[key] is None):
             section = SECTIONS[key]

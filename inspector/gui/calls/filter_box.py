@@ -1,8 +1,8 @@
 """The filter's text box, with completion and its mistakes shown beneath it."""
 
-from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
 from inspector.gui import theme
 from inspector.gui.code.standins import Positions, StandIns
@@ -32,6 +32,10 @@ class FilterBox(QLineEdit):
         self.completions = QCompleter(self._choices, self)
         self.completions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completions.setMaxVisibleItems(14)
+        self._popup = QListView()
+        self._popup.setProperty("role", "popup")
+        self._popup.setAccessibleName("Completions")
+        self.completions.setPopup(self._popup)
         self.completions.setWidget(self)
         self.completions.activated.connect(self._complete_with)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -43,11 +47,10 @@ class FilterBox(QLineEdit):
         theme.on_change(self._set_font)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, popup = event.key(), self.completions.popup()
-        offering = popup is not None and popup.isVisible()
-        if popup is not None and offering and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
-            chosen = popup.currentIndex().data()
-            popup.hide()
+        key, offering = event.key(), self._popup.isVisible()
+        if offering and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
+            chosen = self._popup.currentIndex().data()
+            self._popup.hide()
             if chosen or key == Qt.Key.Key_Tab:
                 self._complete_with(chosen or self._choices.stringList()[0])
             if key != Qt.Key.Key_Tab and not (chosen or "").endswith(":"):
@@ -57,15 +60,18 @@ class FilterBox(QLineEdit):
         elif key == Qt.Key.Key_Escape and not offering:
             self._show_filter()
             self.left.emit()
-        elif key == Qt.Key.Key_Down or (
-            key == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        ):
+        elif key == Qt.Key.Key_Down:
             self._offer()
         else:
             super().keyPressEvent(event)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """While completions are on offer, Tab takes one."""
+        return not self._popup.isVisible() and super().focusNextPrevChild(forward)
+
     def _set_font(self) -> None:
-        self.setFont(theme.mono_font(0.95))
+        for each in (self, self._popup):
+            each.setFont(theme.mono_font(0.95))
 
     def _show_filter(self) -> None:
         self.setText(self._session.filter)
@@ -78,8 +84,8 @@ class FilterBox(QLineEdit):
             self._session.set_filter("")
         if text[: self.cursorPosition()][-1:].strip():
             self._offer()
-        elif popup := self.completions.popup():
-            popup.hide()
+        else:
+            self._popup.hide()
 
     def _offer(self) -> None:
         text = self.text()
@@ -87,10 +93,11 @@ class FilterBox(QLineEdit):
         start, end, choices = filters.complete(text, cursor, self._session.workspace.values)
         self._replaced = (start, end)
         self._choices.setStringList([] if choices == [text[start:end]] else choices)
+        if not self._choices.rowCount():
+            self._popup.hide()
+            return
         self.completions.complete()
-        if popup := self.completions.popup():
-            popup.setFont(self.font())
-            popup.setCurrentIndex(self._choices.index(-1))
+        self._popup.setCurrentIndex(QModelIndex())
 
     def _complete_with(self, choice: str) -> None:
         self._select(*self._replaced)
@@ -115,8 +122,6 @@ class FilterBox(QLineEdit):
         if error := self._check():
             self._select(*error.span)
             return
-        if popup := self.completions.popup():
-            popup.hide()
         self._session.set_filter(self.text().strip())
         self.left.emit()
 

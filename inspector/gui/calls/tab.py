@@ -32,13 +32,13 @@ class CallsTab(QSplitter):
         self.timeline = Timeline(session)
         self.table = CallsTable(session)
         self.groups = GroupsTable(session)
-        self._buttons = {
+        self.buttons = {
             "open": button("Open logs…", self.open_requested.emit, "primary"),
             "map": button("Map its fields…", self.mapping_requested.emit),
             "samples": button("Open the samples", self.samples_requested.emit),
             "clear": button("Clear the filter", lambda: session.set_filter("")),
         }
-        self.empty = EmptyState("", "", *self._buttons.values())
+        self.empty = EmptyState("", "", *self.buttons.values())
         self.views = QStackedWidget()
         for view in (self.table, self.groups, self.empty):
             self.views.addWidget(view)
@@ -87,13 +87,13 @@ class CallsTab(QSplitter):
         if self.table.calls.size() and not (grouped and self.groups.found_none):
             if self.views.currentWidget() is not view:
                 self.views.setCurrentWidget(view)
-                if self.window().focusWidget() in (None, self.views, *self._buttons.values()):
+                if self.window().focusWidget() in (None, self.views, *self.buttons.values()):
                     view.setFocus()
         else:
             title, text, offered = self._why_empty()
             self.empty.title.setText(title)
             self.empty.text.setText(text)
-            for name, each in self._buttons.items():
+            for name, each in self.buttons.items():
                 each.setVisible(name in offered)
             self.views.setCurrentWidget(self.empty)
 

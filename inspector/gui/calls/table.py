@@ -9,7 +9,7 @@ from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence,
 from PySide6.QtWidgets import QMenu
 
 from inspector.gui.calls.clock import spans_days
-from inspector.gui.calls.columns import SECTIONS, Columns
+from inspector.gui.calls.columns import SECTIONS, Columns, Contents
 from inspector.gui.calls.model import CallsModel
 from inspector.gui.session import Session
 from inspector.gui.tables import Table
@@ -17,7 +17,6 @@ from inspector.gui.widgets import literal
 from inspector.native import to_record
 from inspector.text import cut
 from inspector.workspace import filters
-from inspector.workspace.results import Facets
 from inspector.workspace.store import Workspace
 
 MOST_COPIED = 1000
@@ -134,11 +133,11 @@ class CallsTable(Table):
         self.calls.show(())
 
     def _measure(self) -> None:
-        self._session.query("columns", lambda workspace: (workspace.time_range(), workspace.facets()), self._suit)
+        self._session.query("columns", Contents.of, self._suit)
 
-    def _suit(self, measured: tuple[tuple[float, float] | None, Facets]) -> None:
-        self.calls.show_days = spans_days(measured[0])
-        self.columns.suit(*measured)
+    def _suit(self, contents: Contents) -> None:
+        self.calls.show_days = spans_days(contents.times)
+        self.columns.suit(contents)
 
     def _apply_filter(self) -> None:
         self._select_first = True

@@ -11,7 +11,7 @@ from inspector.errors import InspectorError
 from inspector.gui.session import Session
 from inspector.gui.shell import questions
 from inspector.gui.shell.recent import Recent
-from inspector.gui.shell.status import counted
+from inspector.reports.wording import counted
 from inspector.text import to_json
 from inspector.validation.documents import read_document
 

@@ -34,7 +34,7 @@ def _add_switch(menu: QMenu, text: str, slot: Callable[[bool], object], shortcut
     action = menu.addAction(text)
     action.setShortcut(QKeySequence(shortcut))
     action.setCheckable(True)
-    action.triggered.connect(slot)
+    action.triggered.connect(lambda: slot(action.isChecked()))
     return action
 
 
@@ -60,7 +60,7 @@ class Menus(QObject):
         _add(self.by_title["Help"], "&About", self._tell_about)
         self._session.work.changed.connect(self._refresh)
         self._session.setup_changed.connect(self._refresh)
-        self._session.workspace_changed.connect(self._refresh)
+        self._session.calls_changed.connect(self._refresh)
         self._refresh()
 
     def _take(self, title: str, action: QAction) -> None:

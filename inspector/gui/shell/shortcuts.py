@@ -16,7 +16,8 @@ _ELSEWHERE = (
     ("Filter", "Offer completions; take one", "Down; Tab"),
     ("Timeline", "Choose a period; apply it", "(Shift+) Left, Right; Enter"),
     ("Editor", "Complete a key or value", "Ctrl+Space"),
-    ("Attack demo", "Step; present; leave", "Left, Right; P; Esc"),
+    ("Attack demo", "Step back, step on", "Left, Right"),
+    ("Attack demo", "Edit the attack; reset; present; leave", "E; R; P; Esc"),
 )
 
 

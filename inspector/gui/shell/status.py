@@ -8,14 +8,11 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 from inspector.analysis.jobs import Finished
 from inspector.gui.session import Session
 from inspector.gui.widgets import ElidedLabel, Label, button, row
+from inspector.reports.wording import counted
 
 _HINTS = "F8 next rejection · Ctrl+E edit · Ctrl+Enter re-run · Ctrl+Shift+C copy refusal · F1 all shortcuts"
 _MESSAGE_MS = 7000
 _STEPS = 1000
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class StatusBar(QStatusBar):

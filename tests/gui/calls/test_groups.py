@@ -1,0 +1,34 @@
+def rows(model):
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
+    ]
+
+
+def test_identical_faults_fold_into_one_row(desk, press, qtmodeltester):
+    press("Ctrl+G")
+    assert desk.calls.groups.isVisible()
+    qtmodeltester.check(desk.calls.groups.faults)
+    assert rows(desk.calls.groups.faults) == [
+        ["2", "forecast", "schema.range", "/days", "1 Mar 02:00", "1 Mar 06:00"],
+        ["1", "read_file", "path.escape", "/path", "1 Mar 04:00", "1 Mar 04:00"],
+    ]
+
+
+def test_a_group_shows_its_first_call_and_opens_to_all_of_them(desk, press):
+    for key in ("Ctrl+G", "Down", "Down"):
+        press(key)
+    assert desk.session.selected == 4
+    for key in ("Up", "Return"):
+        press(key)
+    assert desk.calls.table.isVisible()
+    assert list(desk.calls.table.calls.ids) == [2, 6]
+
+
+def test_groups_follow_the_filter(desk, press, settle):
+    press("Ctrl+G")
+    desk.session.set_filter("verdict:accepted")
+    settle()
+    assert desk.calls.empty.isVisible() and desk.calls.empty.title.text() == "No faults to group"
+    desk.session.set_filter("tool:read_file")
+    settle()
+    assert desk.calls.groups.isVisible() and desk.calls.groups.faults.size() == 1

@@ -1,0 +1,100 @@
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from inspector.gui import theme
+from inspector.gui.shell import look
+from inspector.gui.shell.shortcuts import ShortcutsDialog
+from inspector.gui.shell.top_bar import TABS
+from inspector.gui.window import MainWindow
+from inspector.records import Call
+from inspector.validation.setup import Setup
+
+
+@pytest.fixture
+def all_tabs(desk, press):
+    for number, name in enumerate(TABS, 1):
+        press(f"Ctrl+{number}")
+        assert desk.tab(name).isVisible()
+    return desk
+
+
+def test_the_main_job_by_keyboard(desk, press, qtbot):
+    def refusal():
+        press("Ctrl+Shift+C")
+        return QGuiApplication.clipboard().text()
+
+    assert "30 is above the maximum 7" in refusal()
+    press("Ctrl+E")
+    press("Ctrl+A")
+    qtbot.keyClicks(desk.focusWidget(), '{"days": 3}')
+    press("Ctrl+Return")
+    assert refusal() == "accepted"
+    assert desk.session.workspace.get(2).call.arguments == '{"city": "Bern", "days": 30}'
+
+
+def test_every_tab_has_accessible_names_plain_labels_and_room_at_1280_by_720(all_tabs):
+    def name(widget):
+        return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+
+    def stands_alone(widget):
+        return not widget.focusProxy() and not widget.objectName() and not widget.isWindow()
+
+    widgets = all_tabs.centralWidget().findChildren(QWidget)
+    tabbed_to = [each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus and stands_alone(each)]
+    assert [
+        (type(each), type(each.parent())) for each in tabbed_to if not name(each) and not isinstance(each, QLabel)
+    ] == []
+    guessing = [each for each in widgets if isinstance(each, QLabel) and each.textFormat() == Qt.TextFormat.AutoText]
+    assert guessing == []
+    least = all_tabs.minimumSizeHint()
+    assert least.width() <= 1280 and least.height() <= 720
+
+
+def test_the_shortcut_list_is_complete_and_has_no_clash(desk, press):
+    press("F1")
+    dialog = desk.findChild(ShortcutsDialog)
+    model = dialog.table.model()
+    keys = [model.cell(row, "keys").text for row in range(model.size())]
+    assert {"F8", "Shift+F8", "Ctrl+F", "Ctrl+E", "Ctrl+Enter", "Ctrl+Shift+C"} <= set(keys)
+    assert [key for key, uses in Counter(keys).items() if uses > 1] == []
+    dialog.close()
+
+
+def test_theme_and_zoom_change_at_once_and_are_remembered(desk, choose, press, settings):
+    height = desk.calls.table.rowHeight(0)
+    choose("View", "Theme", "Dark")
+    press("Ctrl+=")
+    assert desk.calls.table.viewport().grab().toImage().pixelColor(200, 500).lightness() < 60
+    assert desk.calls.table.rowHeight(0) > height
+    theme.apply("light")
+    look.restore(settings)
+    assert (theme.mode(), theme.zoom()) == ("dark", 1.1)
+
+
+def test_the_layout_is_remembered(window, session, qtbot):
+    window.resize(790, 600)
+    window.calls.setSizes([130, 290, 370])
+    sizes = window.calls.sizes()
+    assert window.close()
+    again = MainWindow(type(session)(session.settings))
+    again.show()
+    assert (again.size().toTuple(), again.calls.sizes()) == ((790, 600), sizes)
+    assert again.close()
+
+
+def test_a_narrow_window_drops_buttons_before_tab_names(window, qtbot):
+    window.resize(800, 600)
+    qtbot.waitUntil(lambda: not window.top_bar.paste_button.isVisible())
+    qtbot.waitUntil(lambda: not any(each.isVisible() for each in window.top_bar.tabs.findChildren(QAbstractButton)))
+
+
+def test_ready_made_calls_open_in_a_window_of_their_own(desk):
+    desk.session.open_calls([Call("a", "{}"), Call("a", "{")], Setup(), "a scenario")
+    (other,) = [each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow) and each is not desk]
+    assert (other.session.selected, other.windowTitle()) == (2, "a scenario - Tool-Call Inspector")
+    assert desk.session.workspace.count() == 6
+    assert other.close()
