@@ -5,22 +5,21 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from inspect import getdoc, isroutine
 from os import PathLike
-from threading import Lock
-from time import time
+from threading import TIMEOUT_MAX, Lock
 from typing import Any
 
 from jiter import from_json
 from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
 
 from inspector.definitions import read_toolset
 from inspector.errors import InspectorError
+from inspector.guard.calls import call_of
 from inspector.guard.offer import SHAPES
 from inspector.guard.recorder import Recorder
 from inspector.guard.replies import Reply, failure_text, within
 from inspector.guard.running import Run
 from inspector.records import Call, Outcome, Toolset
-from inspector.text import cut, one_line, to_json
+from inspector.text import cut, one_line
 from inspector.validation.pipeline import Judge
 from inspector.validation.policy import Policy
 from inspector.validation.retries import Retries
@@ -54,7 +53,8 @@ class Guard:
         if definitions and self._toolset is None:
             raise InspectorError("definitions holds no tools: give the list that is sent to the model")
         self._injected = {name: tool.inject for name, tool in self._policy.tools.items() if tool.inject}
-        self._seconds = self._policy.limits.timeout_seconds
+        seconds = self._policy.limits.timeout_seconds
+        self._seconds = seconds and min(seconds, TIMEOUT_MAX)
         self._result_chars = self._policy.limits.result_chars
         self._retries = Retries(self._policy.limits.retries)
         self._recorder = None if record is None else Recorder(record)
@@ -74,7 +74,7 @@ class Guard:
 
         Retries are counted within a `trace`, and calls that share a `turn` are one attempt.
         """
-        call = self._call(tool, arguments, context, trace, turn, call_id)
+        call = call_of(tool, arguments, context, trace, turn, call_id, self._toolset)
         outcome = self._judge.judge(call)
         if outcome.verdict != "accepted":
             return self._refuse(call, outcome)
@@ -97,7 +97,7 @@ class Guard:
         call_id: str | None = None,
     ) -> Reply:
         """As `dispatch`, without blocking the asyncio event loop while the tool runs."""
-        call = self._call(tool, arguments, context, trace, turn, call_id)
+        call = call_of(tool, arguments, context, trace, turn, call_id, self._toolset)
         outcome = self._judge.judge(call)
         if outcome.verdict != "accepted":
             return self._refuse(call, outcome)
@@ -131,20 +131,6 @@ class Guard:
         # Only the summary: the rest of a docstring tends to describe the injected arguments too.
         summary = docstring and docstring.partition("\n\n")[0]
         return (listed.description if listed else None) or (defined.description if defined else None) or summary
-
-    def _call(
-        self, tool: str, arguments: object, context: Mapping[str, Any] | None, trace: object, turn: object, id: object
-    ) -> Call:
-        return Call(
-            str(tool),
-            arguments if isinstance(arguments, str) else to_json(_plain(arguments)),
-            _label(id),
-            _label(trace),
-            _label(turn),
-            time(),
-            context=_as_recorded(context) if context else None,
-            toolset=self._toolset,
-        )
 
     def _prepare(self, call: Call, context: Mapping[str, Any] | None) -> Run:
         # Text that was accepted and is blank can only be `empty_arguments: object`.
@@ -203,23 +189,6 @@ class Guard:
 
 def _unregistered(**arguments: object) -> None:
     raise InspectorError("the policy allows this tool, but the guard was given no function for it")
-
-
-def _label(given: object) -> str | None:
-    return None if given is None else str(given) or None
-
-
-def _plain(arguments: object) -> object:
-    return dict(arguments) if isinstance(arguments, Mapping) else arguments
-
-
-def _as_recorded(context: Mapping[str, Any]) -> dict[str, Any]:
-    """The context as a replay would read it back, so that a UUID or a set of ids is judged alike in both."""
-    recorded = dict(context)
-    for key, value in recorded.items():
-        if type(value) is not str:
-            recorded[key] = to_jsonable_python(value, fallback=str, bytes_mode="hex")
-    return recorded
 
 
 def _logged(tool: str) -> str:

@@ -31,7 +31,7 @@ class Run:
                 return
         finished = Lock()
         finished.acquire()
-        workers.start(self._finish if self._pending else self._call_and_finish, finished.release)
+        self._start(self._finish if self._pending else self._call_and_finish, finished.release)
         finished.acquire(timeout=self._seconds or -1)
 
     async def wait_async(self) -> None:
@@ -49,9 +49,16 @@ class Run:
                 if iscoroutinefunction(self._function):
                     self._call()
                 else:
-                    workers.start(self._call, wake)
+                    self._start(self._call, wake)
                     await finished.wait()
                 await self._await_pending()
+
+    def _start(self, work: Callable[[], None], done: Callable[[], None]) -> None:
+        try:
+            workers.start(work, done)
+        except RuntimeError as error:  # the system has no thread left
+            self.error = error
+            done()
 
     def _call(self) -> None:
         try:

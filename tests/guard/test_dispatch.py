@@ -68,6 +68,20 @@ def test_an_injected_value_reaches_the_tool_as_it_was_given(send, policy_of):
     assert send(guard, "read_file", {"path": "a"}).text == "'anonymous'"
 
 
+def test_context_values_are_judged_as_json_and_never_consumed(send, policy_of):
+    tools = {"work": {"schema": {}, "inject": ["rows"], "arguments": {"/id": {"owner": {"context": "ids"}}}}}
+    guard = Guard(policy_of(tools=tools), {"work": lambda id, rows: list(rows)})
+    reply = send(guard, "work", {"id": str(UUID(int=1))}, context={"ids": {UUID(int=1)}, "rows": iter([1, 2])})
+    assert reply.text == "[1, 2]"
+
+
+def test_a_mapping_too_deep_to_write_is_refused(send, policy_of):
+    arguments = {}
+    for _ in range(100_000):
+        arguments = {"a": arguments}
+    assert not send(Guard(policy_of(), {"work": echo}), "work", arguments).ok
+
+
 def test_empty_text_can_count_as_no_arguments(send, policy_of):
     assert send(Guard(policy_of(empty_arguments="object"), {"work": echo}), "work", " ").text == "{}"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import BeforeValidator, Field
 
 from inspector.validation.rules.base import Breach, Check, Rule
 from inspector.validation.rules.values import listed, shown
@@ -33,7 +33,8 @@ class ShellSyntaxError(ValueError):
     """The text holds something that a shell would act on."""
 
 
-def _option(text: str) -> str:
+def _option(setting: object) -> str:
+    text = str(setting)  # YAML reads the option -1 as a number
     if not text.startswith("-"):
         raise ValueError(f"{text} is not an option: it must start with -")
     return text
@@ -43,7 +44,7 @@ class CommandRule(Rule):
     """One program and its words, as a string or a list. Any shell syntax is refused."""
 
     programs: list[str] = Field(description="The programs allowed, exactly as they are written in a command.")
-    options: list[Annotated[str, AfterValidator(_option)]] = Field(
+    options: list[Annotated[str, BeforeValidator(_option)]] = Field(
         default=[], description="The words starting with - that are allowed. --name also admits --name=value."
     )
 

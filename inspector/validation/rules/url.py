@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from msgspec import UNSET
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field
 
 from inspector.validation.rules.base import Breach, Check, Rule
 from inspector.validation.rules.hosts import HostPattern, Hosts, canonical_host, has_one_reading
 from inspector.validation.rules.values import listed, shown
 
+_ORIGINS_KEPT, _LONGEST_ORIGIN = 1024, 300
 _OWN_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443, "ftp": 21}
 _DISPUTED = r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^\s|\s$"
 _HOST_AND_PORT = r"[\w.-]+:[0-9]+(/|$)"  # its host would be read as a scheme
@@ -19,11 +21,17 @@ _HOST_AND_PORT = r"[\w.-]+:[0-9]+(/|$)"  # its host would be read as a scheme
 _ENDLESS_HOST = r"(?i)(https?|wss?|ftp|file):/*+[^/?#]{2000}"
 
 
+def _scheme(text: str) -> str:
+    if not re.fullmatch("[A-Za-z][A-Za-z0-9+.-]*", text):
+        raise ValueError(f"{text} is not a scheme such as https")
+    return text.lower()
+
+
 class UrlRule(Rule):
     """An absolute URL with a listed scheme, host and port, and no credentials. No name is ever looked up."""
 
     hosts: list[HostPattern] = Field(description="Exact hosts, or *.example.com for its subdomains only.")
-    schemes: list[Annotated[str, StringConstraints(pattern="^[A-Za-z][A-Za-z0-9+.-]*$", to_lower=True)]] = Field(
+    schemes: list[Annotated[str, AfterValidator(_scheme)]] = Field(
         default=["https"], min_length=1, description="The schemes allowed."
     )
     ports: list[Annotated[int, Field(ge=0, le=65535)]] | None = Field(
@@ -32,15 +40,21 @@ class UrlRule(Rule):
 
     def compile(self) -> Check:
         hosts = Hosts(self.hosts)
-        origins = (f"{scheme}://{host}/" for scheme in self.schemes for host in hosts.exact)
-        # Nothing after the slash can change an origin that the parser has already passed.
-        passed = tuple(origin for origin in origins if not any(self._breaches(origin, hosts)))
+
+        @lru_cache(_ORIGINS_KEPT)
+        def by_origin(origin: str) -> Sequence[Breach] | None:
+            """None when the rest of the URL bears on the answer."""
+            found = tuple(self._breaches(origin, hosts))
+            return None if any(each.rule == "url.invalid" or each.replacement is not UNSET for each in found) else found
 
         def check(value: Any, context: Mapping[str, Any], time: float | None) -> Sequence[Breach]:
             if not isinstance(value, str):
                 return (_invalid("The value is not a string."),)
-            if value.startswith(passed) and value.isprintable() and "\\" not in value and value[-1] != " ":
-                return ()
+            if value.isprintable() and "\\" not in value and not value.endswith(" "):
+                # Nothing after this slash can change the scheme, host or port.
+                origin = value[: value.find("/", value.find("://") + 3, _LONGEST_ORIGIN) + 1]
+                if (found := by_origin(origin)) is not None:
+                    return found
             return list(self._breaches(value, hosts))
 
         return check
@@ -64,7 +78,8 @@ class UrlRule(Rule):
             return
 
         scheme, host = url.protocol[:-1], url.hostname.lower().removesuffix(".")
-        port = int(url.port) if url.port else _OWN_PORTS.get(scheme)
+        other_port = url.port  # empty for the scheme's own
+        port = int(other_port) if other_port else _OWN_PORTS.get(scheme)
         reading = f"Read as scheme {shown(scheme)}, host {shown(host or 'none')}, port {port or 'none'}."
         if scheme not in self.schemes:
             message = f"scheme {shown(scheme)} is not one of {listed(self.schemes)}"
@@ -72,7 +87,7 @@ class UrlRule(Rule):
             yield Breach("url.scheme", message, reading, private_hint=False, replacement=secure)
             if not host:
                 return
-        if "@" in written.netloc or url.username or url.password:
+        if "@" in written.netloc:
             hint = f"{reading} What stands before the @ is a user name, not the host."
             yield Breach("url.credentials", "a URL may not hold credentials", hint, private_hint=False)
         if host not in hosts:
@@ -80,8 +95,8 @@ class UrlRule(Rule):
             yield Breach("url.host", message, reading, private_hint=False)
         elif not _is_plain(host) or not has_one_reading(written.hostname or "", host):
             yield _invalid(f"{reading} Other parsers read the host as {shown(written.hostname or 'missing')}.")
-        allowed = bool(not url.port) if self.ports is None else port in self.ports
-        if not allowed and (url.port or scheme in self.schemes):
+        allowed = not other_port if self.ports is None else port in self.ports
+        if not allowed and (other_port or scheme in self.schemes):
             ports = "the scheme's own" if self.ports is None else f"one of {listed(self.ports)}"
             yield Breach("url.port", f"port {shown(port)} is not {ports}", reading, private_hint=False)
 

@@ -43,6 +43,10 @@ def test_commands(broken, value, expected):
     assert broken("command", RULE, value) == expected
 
 
+def test_an_option_that_yaml_reads_as_a_number_is_still_an_option(broken):
+    assert broken("command", {"programs": ["ls"], "options": [-1]}, "ls -1") == ""
+
+
 def test_no_option_is_allowed_by_default_and_the_hint_shows_the_words(breaches):
     (breach,) = breaches("command", {"programs": ["ls"]}, "ls -l 'a b'")
     assert (breach.rule, breach.hint) == ("command.option", 'Read as the program ls with the words ["-l", "a b"].')

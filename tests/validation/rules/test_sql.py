@@ -55,6 +55,7 @@ def test_ordinary_queries_pass(judge, dialect, text):
         ("postgres", "SELECT * FROM orders o, LATERAL (SELECT * FROM items) i GROUP BY GROUPING SETS ((a), (b))"),
         ("postgres", "SELECT $$a'b$$, a::character varying(3), b::timestamp(0) FROM (VALUES (1)) v(a)"),
         ("postgres", "WITH a AS MATERIALIZED (SELECT 1) SELECT * FROM a FETCH FIRST 1 ROW ONLY"),
+        ("postgres", "SELECT a FROM orders TABLESAMPLE SYSTEM (1)"),
         ("mysql", "SELECT `id`, DATE_FORMAT(a, '%Y'), IF(b, 1, 0), GROUP_CONCAT(c) FROM `orders` # note"),
         ("mysql", r"SELECT 'O\'Brien', 'x' FROM dual"),
         ("mysql", "SELECT * FROM orders USE INDEX (by_date) WHERE MATCH (a) AGAINST ('b')"),
@@ -206,6 +207,9 @@ def test_an_unlisted_function_is_found(judge, dialect, text):
         ("postgres", "SELECT * FROM orders\xa0archive"),
         ("generic", "SELECT 1 FROM orders" + " JOIN orders" * 25),
         ("generic", "SELECT " + "(" * 50_000),
+        ("postgres", "SELECT * FROM orders CROSS APPLY . b"),
+        ("generic", "SELECT " + "STRUCT(" * 28 + "a" + ")" * 28),
+        ("generic", "SELECT " + "a(1)." * 1500 + "a"),
         ("generic", "SELECT " + "NOT " * 5000 + "1"),
         ("generic", "SELECT 1" + ", 1" * 40_000),
     ],
@@ -259,11 +263,21 @@ def test_writes_are_allowed_only_by_kind(judge, statements, dialect, text, expec
     assert judge(dialect, text, statements=statements) == expected
 
 
+def test_a_long_ordinary_query_is_within_the_limits(judge):
+    columns = ", ".join(f"sum(o.c{n}) AS s{n}" for n in range(200))
+    assert judge("postgres", f"SELECT {columns} FROM orders o WHERE id IN {tuple(range(3000))}") == ""
+
+
 def test_listed_names_are_read_as_the_dialect_reads_them(judge):
     listed = {"tables": ["Shop.Orders", '"Items"'], "functions": ["My_Score", "geo.distance"]}
     assert judge("PostgreSQL", 'SELECT MY_SCORE(a), geo.distance(a) FROM shop.orders, "Items"', **listed) == ""
     assert judge("postgres", "SELECT distance(a) FROM orders, items", **listed) == "table function"
     assert judge("bigquery", "SELECT 1 FROM `my-shop.eu.orders`", tables=["my-shop.eu.orders"]) == ""
+
+
+def test_a_wildcard_among_the_tables_is_a_mistake(judge):
+    with pytest.raises(ValueError, match="no wildcards"):
+        judge("generic", "SELECT 1", tables=["public.*"])
 
 
 def test_no_table_is_allowed_by_default_and_the_hint_names_those_found(breaches):

@@ -42,6 +42,7 @@ EXPECTED = {
         "docs.example.com:443/a",
         "https://",
         "https:docs.example.com",
+        "https:a@docs.example.com/",
         "https:///docs.example.com",
         "https://docs%2eexample.com/",
         "https://0xc0.0.2.1/",

@@ -65,6 +65,7 @@ class _Boundary:
         self._rule, self._flavour = rule, FLAVOURS[rule.flavour]
         self._links = Links(self._flavour, rule.symlinks, on_disk=rule.on_disk)
         self._no_links = Links(self._flavour, {}, on_disk=False)
+        self._has_links = rule.on_disk or bool(rule.symlinks)
         self._keys: list[str] = re.findall(_PLACEHOLDER, rule.root)
         self._leaves = f"path leaves {rule.root}"
 
@@ -83,6 +84,8 @@ class _Boundary:
             if not self._is_safe_in_root(key, context[key]):
                 hint = f"The caller's {key} is {shown(context[key])}, which would move the root itself."
                 return self._breach("escape", self._leaves, hint)
+        if not (path[0] or ".." in path or self._has_links):
+            return ()
         root = re.sub(_PLACEHOLDER, lambda match: str(context[match[1]]), self._rule.root)
         try:
             return self._place(path, self._anchored(root))
@@ -162,5 +165,5 @@ class _Boundary:
         return shown(self._flavour.join(location))
 
     def _breach(self, kind: str, message: str, hint: str) -> Sequence[Breach]:
-        private = bool(self._keys or self._rule.symlinks or self._rule.on_disk)
+        private = self._has_links or bool(self._keys)
         return (Breach(f"path.{kind}", message, hint, named=False, private_hint=private),)

@@ -28,6 +28,8 @@ def functions_in(tree: exp.Expr, tokens: list[Token], dialect: Dialect) -> Itera
     for index, token in enumerate(tokens[:-1]):
         if tokens[index + 1].token_type == TokenType.L_PAREN and token.start not in declared:
             name = _written_name(tokens, index)
+            if tokens[index - 1].token_type == TokenType.TABLE_SAMPLE and name in ("system", "bernoulli"):
+                continue
             if (
                 token.token_type == TokenType.IDENTIFIER
                 or name != token.text.lower()

@@ -30,7 +30,10 @@ class Inspection:
                 raise UnreadableError("it is not a string")
             return list(self._inspect(value))
         except UnreadableError as error:
-            return [self._breach("invalid", "must be one valid SQL statement", str(error))]
+            reason = str(error)
+        except Exception:  # odd input reaches RecursionError, IndexError and the like in sqlglot's parser and trees
+            reason = "the parser could not follow it"
+        return [self._breach("invalid", "must be one valid SQL statement", reason)]
 
     def _inspect(self, text: str) -> Iterator[Breach]:
         dialect = self._dialect

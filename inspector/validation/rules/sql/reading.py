@@ -9,10 +9,12 @@ from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
+from inspector.validation.rules.sql.budget import OverBudget, limited_to
 from inspector.validation.rules.values import shown
 
 MAX_LENGTH = 100_000
-MAX_NODES = 5000  # also ends the parser's backtracking, which is exponential on bare JOINs
+MAX_NODES = 5000
+MAX_CALLS = 650_000  # about twice what an ordinary query of MAX_NODES needs
 MAX_DEPTH = 30  # the parser spends some twenty stack frames on each bracket
 
 # Otherwise Python prints sqlglot's warnings, which quote the query, on the terminal.
@@ -53,11 +55,12 @@ def parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr:
         # Comments steer sqlglot. Ours keeps each call as written: it would drop arguments that it has no place for.
         token.comments = [exp.SQLGLOT_ANONYMOUS] if token.token_type == TokenType.R_PAREN else []
     try:
-        (tree,) = dialect.parser(max_nodes=MAX_NODES).parse(tokens, text)
+        with limited_to(MAX_CALLS):
+            (tree,) = dialect.parser(max_nodes=MAX_NODES).parse(tokens, text)
+    except OverBudget:
+        raise UnreadableError("it is too complex to judge") from None
     except ParseError as error:
         raise UnreadableError(_describe(error)) from error
-    except Exception as error:  # odd input reaches RecursionError, IndexError and the like inside sqlglot
-        raise UnreadableError("the parser could not follow it") from error
     if tree is None or not any(tree.args.values()):
         raise UnreadableError("it is incomplete")
     if sum(token.token_type == TokenType.SELECT for token in tokens) > sum(1 for _ in tree.find_all(exp.Select)):
@@ -99,6 +102,7 @@ def _dialect_specific(text: str, tokens: list[Token], gaps: list[str]) -> str | 
     """A construct that opens or closes a string or a comment in some databases and not in others."""
     if any(re.match(r"--+[^\s-]", comment) for gap in gaps for comment in re.findall(r"(?s)/\*.*?\*/|--[^\n]*", gap)):
         return "-- with no space after it"
+    bracket_end = 0
     for token in tokens:
         written = text[token.start : token.end + 1]
         if written.endswith(("'", '"')):
@@ -110,6 +114,8 @@ def _dialect_specific(text: str, tokens: list[Token], gaps: list[str]) -> str | 
                 return "q'...' quoting"
         elif re.search(r"[#`]|^\$(?![0-9]+$)", written):
             return shown(written)
-        elif written == "[" and re.compile(r"\[[^\]]*?(['\"]|--|/\*)").match(text, token.start):
-            return "quotes within [ ]"
+        elif written == "[" and token.start >= bracket_end:
+            bracket_end = text.find("]", token.start) % (len(text) + 1)  # the end of the text if there is none
+            if re.search(r"['\"]|--|/\*", text[token.start : bracket_end]):
+                return "quotes within [ ]"
     return None

@@ -1,10 +1,11 @@
 """SQL must be one statement of a listed kind, over listed tables and functions."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from inspector.validation.rules.base import Breach, Check, Rule
 
@@ -19,6 +20,12 @@ def _lower_case(setting: object) -> object:
     return _ALIASES.get(setting.lower(), setting.lower()) if isinstance(setting, str) else setting
 
 
+def _dotted_name(text: str) -> str:
+    if not re.fullmatch(rf"{_NAME}(?:\.{_NAME})*", text):
+        raise ValueError(f"{text} is not a name such as orders or shop.orders (there are no wildcards)")
+    return text
+
+
 # Listed here so that reading a policy does not import sqlglot.
 DialectName = Literal[
     "generic", "athena", "bigquery", "clickhouse", "databricks", "doris", "dremio", "drill", "druid", "duckdb",
@@ -26,7 +33,7 @@ DialectName = Literal[
     "snowflake", "spark", "sqlite", "starrocks", "teradata", "trino", "tsql",
 ]  # fmt: skip
 _Statement = Annotated[Literal["select", "insert", "update", "delete", "merge"], BeforeValidator(_lower_case)]
-_DottedName = Annotated[str, StringConstraints(pattern=rf"^{_NAME}(?:\.{_NAME})*$")]
+_DottedName = Annotated[str, AfterValidator(_dotted_name)]
 
 
 class SqlRule(Rule):
