@@ -1,5 +1,6 @@
 """Open the first window and run until the last one closes."""
 
+import gc
 import signal
 import sys
 import tempfile
@@ -30,7 +31,8 @@ def launch(application: QApplication, paths: Sequence[str], setup: Setup, option
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, _NAME, "window")
     settings.setValue("version", _SETTINGS_VERSION)
     look.restore(settings)
-    window = open_window(settings, paths, setup, options)
+    _window = open_window(settings, paths, setup, options)  # it lasts as long as this name
+    gc.freeze()  # a full collection of everything imported so far would be a stall
     # The session's timer keeps waking the interpreter, which is when these handlers run.
     signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
     signal.signal(signal.SIGTERM, lambda *_: application.exit(128 + signal.SIGTERM))
@@ -40,7 +42,6 @@ def launch(application: QApplication, paths: Sequence[str], setup: Setup, option
         for each in application.topLevelWidgets():
             if isinstance(each, MainWindow) and each.isVisible():
                 _rescue(each)
-        del window
 
 
 def open_window(settings: QSettings, paths: Sequence[str], setup: Setup, options: ReadOptions) -> MainWindow:

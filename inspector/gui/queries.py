@@ -1,5 +1,6 @@
 """Read the workspace in threads. SQLite lets go of the interpreter while it works, so the window keeps moving."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -12,6 +13,8 @@ from inspector.errors import InspectorError
 from inspector.workspace.store import Workspace
 
 _THREADS = 4
+# Painting asks for the interpreter hundreds of times, and at Python's own 5 ms each a busy thread would stall it.
+_TURN_SECONDS = 0.0002
 
 
 class _Query:
@@ -49,6 +52,7 @@ class Queries(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        sys.setswitchinterval(_TURN_SECONDS)
         self._threads = ThreadPoolExecutor(_THREADS, "query")
         self._newest: dict[str, _Query] = {}
         self._running: dict[Future[Any], tuple[str, _Query]] = {}
@@ -57,6 +61,9 @@ class Queries(QObject):
     @property
     def busy(self) -> bool:
         return bool(self._newest)
+
+    def awaits(self, key: str) -> bool:
+        return key in self._newest
 
     def ask(self, path: Path, key: str, read: Callable[[Workspace], Any], then: Callable[[Any], object]) -> None:
         self.drop(key)

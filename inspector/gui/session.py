@@ -214,10 +214,10 @@ class Session(QObject):
         self.stored_setup = self.workspace.setup()
         if self.judged:
             self.judged = self.workspace.get(self.judged.n)
-        else:
+        elif not self.filter:
             # While calls are still arriving, only a rejection is sure to stay the first choice.
             choices = _FIRST_CHOICES[:1] if self.work.writing else _FIRST_CHOICES
-            self.select(next(filter(None, (self.workspace.first(f"{self.filter} {each}") for each in choices)), None))
+            self.select(next((self.workspace.first(each) for each in choices if self.workspace.count(each)), None))
         self.calls_changed.emit()
 
     def _catch_up(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from inspector.gui import theme
@@ -16,6 +16,7 @@ ROOT = QModelIndex()
 
 _ROW_HEIGHT = 27
 _PADDING = 8
+_LEAST_WIDE = 90
 _SHOWN_CHARACTERS = 300
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -149,9 +150,8 @@ class Table(QTableView):
         header.setMinimumSectionSize(20)
         # A header that shares the selection asks about every row whenever it paints.
         header.setSelectionModel(QItemSelectionModel(model, header))
-        for section, column in enumerate(self._columns):
-            if not column.width:
-                header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
+        self._wide = [section for section, column in enumerate(self._columns) if not column.width]
+        header.sectionResized.connect(self._after_resizing)
         self._fit_zoom()
         theme.on_change(self._fit_zoom)
 
@@ -160,6 +160,21 @@ class Table(QTableView):
 
     def sizeHintForColumn(self, column: int) -> int:
         return theme.px(self._columns[column].width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_spare_width()
+
+    def _after_resizing(self, section: int) -> None:
+        if section not in self._wide:
+            self._share_spare_width()
+
+    def _share_spare_width(self) -> None:
+        """Qt's own stretching would squeeze these columns to nothing; past a point the table scrolls instead."""
+        taken = sum(self.columnWidth(section) for section in range(len(self._columns)) if section not in self._wide)
+        for section in self._wide:
+            share = (self.viewport().width() - taken) // len(self._wide)
+            self.setColumnWidth(section, max(share, theme.px(_LEAST_WIDE)))
 
     def _fit_zoom(self) -> None:
         if self._zoom == theme.zoom():

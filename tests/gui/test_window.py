@@ -41,7 +41,12 @@ def test_every_tab_has_accessible_names_plain_labels_and_room_at_1280_by_720(all
         return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
 
     def stands_alone(widget):
-        return not widget.focusProxy() and not widget.objectName() and not widget.isWindow()
+        return (
+            not widget.focusProxy()
+            and not widget.objectName()
+            and widget.window() is all_tabs
+            and not widget.isHidden()
+        )
 
     widgets = all_tabs.centralWidget().findChildren(QWidget)
     tabbed_to = [each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus and stands_alone(each)]

@@ -148,6 +148,8 @@ class FacetList(QListWidget):
 
     def _reload(self) -> None:
         text = self._session.filter
+        if self._counted:  # what is chosen shows at once, ahead of the new counts
+            self._list(self._counted)
         self._session.query("facets", lambda workspace: _count(workspace, text), self._list)
 
     def _list(self, counted: dict[str, Facets]) -> None:
@@ -156,6 +158,8 @@ class FacetList(QListWidget):
         entries = list(_verdict_entries(counted["verdict"], text))
         for field in _FIELDS:
             entries += _field_entries(field, getattr(counted[field], field), text, field in self._unfolded)
+        if entries == self.entries:
+            return
         scrolled = self.verticalScrollBar().value()
         self.clear()
         self.entries = entries

@@ -39,7 +39,7 @@ class FilterBox(QLineEdit):
         self.completions.setWidget(self)
         self.completions.activated.connect(self._complete_with)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._check)
+        self._pause.timeout.connect(self._check_when_idle)
         self.textEdited.connect(self._typed)
         session.filter_changed.connect(self._show_filter)
         session.workspace_changed.connect(self._show_filter)
@@ -109,6 +109,10 @@ class FilterBox(QLineEdit):
     def _select(self, start: int, end: int) -> None:
         first, last = map(self._positions().position, (start, end))
         self.setSelection(first, last - first)
+
+    def _check_when_idle(self) -> None:
+        if not self._popup.isVisible():
+            self._check()
 
     def _check(self) -> filters.FilterError | None:
         try:

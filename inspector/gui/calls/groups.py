@@ -13,9 +13,9 @@ from inspector.workspace.results import Group
 
 class GroupsModel(CellModel):
     columns = (
-        Column("calls", "Calls", 60, figures=True, right=True),
+        Column("calls", "Calls", 64, figures=True, right=True),
         Column("tool", "Tool", 120),
-        Column("rule", "Rule", 136),
+        Column("rule", "Rule", 130),
         Column("argument", "Argument"),
         Column("first_seen", "First seen", 96, figures=True),
         Column("last_seen", "Last seen", 96, figures=True),

@@ -21,7 +21,7 @@ class CallsModel(CellModel):
         Column("time", "Time (UTC)", 84, figures=True),
         Column("tool", "Tool", 120),
         Column("rule", "Rule", 136),
-        Column("problem", "Problem, or arguments"),
+        Column("problem", "Problem or arguments"),
         Column("recorded", "Recorded", 78),
         Column("model", "Model", 110),
         Column("trace", "Trace", 110),

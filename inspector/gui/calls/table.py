@@ -1,6 +1,6 @@
 """The table of calls, kept in step with the session's filter and selection."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
@@ -33,9 +33,8 @@ class CallsTable(Table):
         self._session = session
         self.columns = Columns(self, session.settings)
         self._taking_focus = False
-        self.loading = False
         self._select_first = False
-        self._once_listed: list[Callable[[], None]] = []
+        self._steps: list[int] = []
         self._problems: frozenset[int] | None = None
         self.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -55,25 +54,14 @@ class CallsTable(Table):
         self._reload()
         self._measure()
 
+    @property
+    def loading(self) -> bool:
+        return self._session.queries.awaits("table")
+
     def go_to_problem(self, step: int) -> None:
         """Select the next (1) or previous (-1) call that is rejected or that failed, going round at the end."""
-        if self.loading:
-            self._once_listed.append(lambda: self.go_to_problem(step))
-            return
-        if self._problems is None:
-            self._problems = frozenset(self._session.workspace.ids("is:problem"))
-        ids, here = self.calls.ids, self.calls.row_of(self._session.selected)
-        if here is None:
-            here = -1 if step > 0 else len(ids)
-        onward = range(here + 1, len(ids)) if step > 0 else range(here - 1, -1, -1)
-        from_the_end = range(min(here + 1, len(ids))) if step > 0 else range(len(ids) - 1, max(here, 0) - 1, -1)
-        row = next((row for row in chain(onward, from_the_end) if ids[row] in self._problems), None)
-        if row is None:
-            self._session.notify("None of these calls is rejected or failed.")
-            return
-        if row not in onward:
-            self._session.notify("Back at the first one." if step > 0 else "Back at the last one.")
-        self._session.select(ids[row])
+        self._steps.append(step)
+        self._take_steps()
 
     def go_to_call(self, step: int) -> None:
         here = self.calls.row_of(self._session.selected)
@@ -117,6 +105,31 @@ class CallsTable(Table):
         super().resizeEvent(event)
         self.columns.fit()
 
+    def _take_steps(self) -> None:
+        """Keys pressed before the workspace has answered are not lost."""
+        if self._steps and self._problems is None:
+            self._session.query("is:problem", lambda workspace: frozenset(workspace.ids("is:problem")), self._learn)
+        while self._steps and self._problems is not None and not self.loading:
+            self._step_to(self._problems, self._steps.pop(0))
+
+    def _learn(self, problems: frozenset[int]) -> None:
+        self._problems = problems
+        self._take_steps()
+
+    def _step_to(self, problems: frozenset[int], step: int) -> None:
+        ids, here = self.calls.ids, self.calls.row_of(self._session.selected)
+        if here is None:
+            here = -1 if step > 0 else len(ids)
+        onward = range(here + 1, len(ids)) if step > 0 else range(here - 1, -1, -1)
+        from_the_end = range(min(here + 1, len(ids))) if step > 0 else range(len(ids) - 1, max(here, 0) - 1, -1)
+        row = next((row for row in chain(onward, from_the_end) if ids[row] in problems), None)
+        if row is None:
+            self._session.notify("None of these calls is rejected or failed.")
+            return
+        if row not in onward:
+            self._session.notify("Back at the first one." if step > 0 else "Back at the last one.")
+        self._session.select(ids[row])
+
     def _put_on_clipboard(self, lines: list[str]) -> None:
         QGuiApplication.clipboard().setText("\n".join(lines) + "\n")
         self._session.notify(f"Copied {len(lines):,} as JSON lines.")
@@ -133,6 +146,7 @@ class CallsTable(Table):
         self.calls.show(())
 
     def _measure(self) -> None:
+        self._problems = None
         self._session.query("columns", Contents.of, self._suit)
 
     def _suit(self, contents: Contents) -> None:
@@ -144,7 +158,6 @@ class CallsTable(Table):
         self._reload()
 
     def _reload(self) -> None:
-        self.loading, self._problems = True, None
         text, order = self._session.filter, self._order()
         self._session.query("table", lambda workspace: workspace.ids(text, *order), self._list)
 
@@ -152,9 +165,8 @@ class CallsTable(Table):
         top = self.rowAt(0)
         top_call = self.calls.ids[top] if top >= 0 else None
         was_in_view = self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
-        self.loading = False
         self.calls.show(ids)
-        if self._select_first:
+        if self._select_first or (self._session.filter and self._session.selected is None):
             self._select_first = False
             self._session.select(ids[0] if ids else None)
             self._show_selected()
@@ -163,8 +175,7 @@ class CallsTable(Table):
                 self.scrollTo(self.calls.index(row, 0), Table.ScrollHint.PositionAtTop)
             self._show_selected(scroll=was_in_view or top_call is None)
         self.listed.emit()
-        while self._once_listed and not self.loading:
-            self._once_listed.pop(0)()
+        self._take_steps()
 
     def _show_selected(self, *, scroll: bool = True) -> None:
         current = self.currentIndex()

@@ -24,16 +24,21 @@ _TEXT_HEIGHT = 17
 class _Chart(NamedTuple):
     buckets: Sequence[Bucket]
     chosen: range  # the bars within the filter's period; empty when it has none
+    spikes: Sequence[Spike]  # those with calls that the filter keeps
 
 
-def _read(workspace: Workspace, text: str) -> _Chart:
+def _read(workspace: Workspace, text: str, spikes: Sequence[Spike]) -> _Chart:
     """The filter's own period is left out of the counts, so that the other bars stay on offer."""
-    buckets = workspace.timeline(filters.without(text, "after", "before"), _BARS)
+    timeless = filters.without(text, "after", "before")
+    buckets = workspace.timeline(timeless, _BARS)
+    if spikes and timeless:
+        kept = {(group.rule, group.tool) for group in workspace.groups(timeless)}
+        spikes = [spike for spike in spikes if (spike.rule, spike.tool) in kept]
     bounds = [each for each in filters.parse(text) if each.field in ("after", "before") and not each.negated]
     start = max((filters.time_of(each.values[0]) for each in bounds if each.field == "after"), default=float("-inf"))
     end = min((filters.time_of(each.values[0]) for each in bounds if each.field == "before"), default=float("inf"))
     inside = [place for place, bucket in enumerate(buckets) if bounds and bucket.end > start and bucket.start < end]
-    return _Chart(buckets, range(inside[0], inside[-1] + 1) if inside else range(0))
+    return _Chart(buckets, range(inside[0], inside[-1] + 1) if inside else range(0), spikes)
 
 
 class Timeline(QWidget):
@@ -42,6 +47,7 @@ class Timeline(QWidget):
         self._session = session
         self.buckets: Sequence[Bucket] = ()
         self.spikes: Sequence[Spike] = ()
+        self._all_spikes: Sequence[Spike] = []
         self._chosen = range(0)
         self._pointed: int | None = None
         self._pressed: int | None = None
@@ -50,12 +56,11 @@ class Timeline(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMouseTracking(True)
         self.hide()
-        session.calls_changed.connect(self._reload)
         session.calls_changed.connect(self._find_spikes)
         session.filter_changed.connect(self._reload)
+        session.workspace_changed.connect(self._forget_spikes)
         self._set_height()
         theme.on_change(self._set_height)
-        self._reload()
         self._find_spikes()
 
     def bar_area(self, place: int) -> QRectF:
@@ -104,24 +109,28 @@ class Timeline(QWidget):
         self.setFixedHeight(theme.px(42 + 2 * _TEXT_HEIGHT))
 
     def _reload(self) -> None:
-        text = self._session.filter
-        self._session.query("timeline", lambda workspace: _read(workspace, text), self._show)
+        text, spikes = self._session.filter, self._all_spikes
+        self._session.query("timeline", lambda workspace: _read(workspace, text, spikes), self._show)
+
+    def _forget_spikes(self) -> None:
+        self._all_spikes = []
 
     def _find_spikes(self) -> None:
-        self.spikes = ()
+        self._reload()
         if not self._session.work.writing:
             self._session.query("spikes", workspace_spikes, self._show_spikes)
 
     def _show(self, chart: _Chart) -> None:
         if len(chart.buckets) != len(self.buckets):
             self._pointed = self._pressed = None
-        self.buckets, self._chosen = chart
+        self.buckets, self._chosen, self.spikes = chart
         self.setVisible(len(self.buckets) > 1)
         self.update()
 
     def _show_spikes(self, spikes: Sequence[Spike]) -> None:
-        self.spikes = spikes
-        self.update()
+        if spikes != self._all_spikes:
+            self._all_spikes = spikes
+            self._reload()
 
     def _point_at(self, place: int) -> None:
         if self.buckets:

@@ -29,6 +29,7 @@ class Stage(QWidget):
         super().__init__()
         self._show = show
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("The scenario; the arrow keys step through it")
         self.title = ElidedLabel(bold=True)
         self.edit_button = button("Edit the attack", self._edit_toggled, tip="Try a suggestion from the room (E)")
         self.edit_button.setCheckable(True)

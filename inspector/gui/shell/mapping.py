@@ -84,7 +84,7 @@ class MappingDialog(QDialog):
         self.open_button = button("Open", self._finish, "primary")
         self.open_button.setDefault(True)
         self._lay_out()
-        self.resize(min(theme.px(1240), parent.width()), min(theme.px(620), parent.height()))
+        self.resize(min(theme.px(1240), parent.width()), min(theme.px(650), parent.height()))
         self._look()
 
     def _box(self, field: str) -> QComboBox:

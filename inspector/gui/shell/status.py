@@ -38,11 +38,11 @@ class StatusBar(QStatusBar):
         content.setLayout(layout)
         self.addPermanentWidget(content, 1)
         self._fade = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._fade.timeout.connect(self._show_hints)
+        self._fade.timeout.connect(self.show_hints)
         session.notified.connect(self._say)
         session.imported.connect(self._sum_up)
         session.work.changed.connect(self._show_work)
-        self._show_hints()
+        self.show_hints()
         self._show_work()
         self.show_problems(0)
 
@@ -55,7 +55,7 @@ class StatusBar(QStatusBar):
         self.problems_button.setText(counted(problems, "import problem"))
         self.problems_button.setVisible(bool(problems))
 
-    def _show_hints(self) -> None:
+    def show_hints(self) -> None:
         self.message.setText(_HINTS)
         self.message.set_tone("muted")
 

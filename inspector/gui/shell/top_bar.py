@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QTabBar
 
 from inspector.gui import theme
 from inspector.gui.session import Session
-from inspector.gui.widgets import button, literal, menu_button, plain_tip, row
+from inspector.gui.widgets import button, literal, menu_button, plain_tip, row, set_style
 from inspector.text import cut
 
 TABS = {
@@ -28,7 +28,7 @@ class TopBar(QFrame):
         self.open_button = button("Open…", tip="Open logs or a workspace (Ctrl+O)")
         self.paste_button = button("Paste a call", tip="Arguments or any provider's payload (Ctrl+Shift+V)")
         self.tabs = QTabBar(expanding=False)
-        self.tabs.setProperty("role", "views")
+        set_style(self.tabs, "role", "views")
         self.tabs.setAccessibleName("Views")
         for title in TABS.values():
             self.tabs.addTab(title)

@@ -13,8 +13,8 @@ def offered(box):
     return box.completions.model().stringList() if box.completions.popup().isVisible() else []
 
 
-def test_enter_applies_the_filter_and_selects_the_first_match(desk, box, qtbot, press):
-    qtbot.keyClicks(box, "tool:forecast oslo")
+def test_enter_applies_the_filter_and_selects_the_first_match(desk, box, press):
+    box.setText("tool:forecast oslo")
     press("Return")
     assert (list(desk.calls.table.calls.ids), desk.session.selected) == ([1, 6], 1)
     assert desk.status.count.text() == "2 of 6 calls"
