@@ -57,6 +57,10 @@ class Case(Struct, frozen=True, forbid_unknown_fields=True):
     tools: list[str] | None = None
     definition: Any = None
 
+    def __post_init__(self) -> None:
+        if self.time is not None and parse_time(self.time) is None:
+            raise ValueError(f"{self.time} is not a time such as 2026-03-01T09:00:00Z")
+
     def call(self) -> Call:
         tools = [Tool(name) for name in self.tools or ()]
         if self.definition is not None:

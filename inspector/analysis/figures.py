@@ -1,8 +1,9 @@
 """Rejection rates over time and by rule, tool, argument and model, with the spikes in them."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -125,13 +126,23 @@ def _period_count(calls: int) -> int:
     return min(MOST_PERIODS, max(calls // FEWEST_CALLS_A_PERIOD, 12))
 
 
+def _bulk(series: Series) -> tuple[int, int]:
+    """The first and last bucket, less any strays (1% at each end) that would squeeze the rest into a tenth."""
+    starts = sorted(series.buckets)
+    totals = list(accumulate(series.buckets[start].tools.total() for start in starts))
+    first, last = starts[bisect(totals, totals[-1] * 0.01)], starts[bisect_left(totals, totals[-1] * 0.99)]
+    reach = 10 * (last - first + series.width)
+    near = [start for start in starts if first - reach <= start <= last + reach]
+    return near[0], near[-1]
+
+
 def _periods(series: Series, calls: int, first: int = 0) -> list[Period]:
-    """Every period from the first call to the last, the empty ones too."""
+    """Every period from the first call to the last, strays apart, and the empty ones too."""
     if not series.buckets:
         return []
-    series = series.widened(width_for(min(series.buckets), max(series.buckets), _period_count(calls)))
+    series = series.widened(width_for(*(bulk := _bulk(series)), _period_count(calls)))
     periods = []
-    for start in range(min(series.buckets), max(series.buckets) + 1, series.width):
+    for start in range(bulk[0] // series.width * series.width, bulk[1] + 1, series.width):
         bucket = series.buckets.get(start)
         counts = (bucket.tools.total(), bucket.rejected) if bucket else (0, 0)
         periods.append(Period(first + start, first + start + series.width, *counts))

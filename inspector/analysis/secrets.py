@@ -34,6 +34,7 @@ _SHAPES = re.compile(
 )
 _MAILBOX = re.compile(r"(?<![\w.+'-])[.'-]*+([\w+][\w.+'-]*+)@(?=\d*\.?[^\W\d])")
 _ESCAPE = re.compile(r"\\++(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/]))?|%(?:25)?([0-9a-fA-F]{2})")
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def assignments(names: str) -> re.Pattern[str]:
@@ -56,7 +57,7 @@ class Unescaped:
         self._dropped.append(self._dropped[-1] + len(match[0]) - 1)
         if code := match[1] or match[4]:
             return chr(int(code, 16))
-        return "\n" if match[2] else match[3] or "\\"
+        return _CONTROLS.get(match[2]) or match[3] or "\\"
 
     def original(self, span: Span) -> Span:
         start, end = (place + self._dropped[bisect_left(self._places, place)] for place in span)

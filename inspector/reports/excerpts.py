@@ -1,12 +1,14 @@
 """Argument text with its culprits underlined, in a fixed-width font."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 
 from inspector.records import Finding
 from inspector.text import cut, one_line
 
 MOST_FINDINGS = 20
 """How many findings of one call the formats for people spell out."""
+_LABEL = 15  # the room for a rule's id after its carets
 LEAD = 24
 """Characters kept in front of a culprit when the text is too long to show whole."""
 
@@ -33,22 +35,22 @@ def _window(text: str, culprit: int, width: int) -> tuple[int, int]:
 
 
 def _excerpts(text: str, findings: Sequence[Finding], width: int) -> Iterator[tuple[str, list[tuple[str, Finding]]]]:
-    """Yield lines of the text, each with its findings and the indented carets that go under it for each."""
-    first = next((finding.span[0] for finding in findings if finding.span), 0)
-    start, end = _window(text, min(first, len(text)), width)
+    """Yield lines of the text, each with the findings that start in it and the indented carets for each."""
+    spanned = sorted(((finding.span, finding) for finding in findings if finding.span), key=itemgetter(0))
+    start, end = _window(text, spanned[0][0][0] if spanned else 0, width)
     marks: list[tuple[str, Finding]] = []
-    for finding in findings:
-        carets = ""
-        if finding.span:
-            left, right = finding.span
-            if marks and not start <= left < end:
-                yield _line(text, start, end), marks
-                marks = []
-                start, end = _window(text, min(left, len(text)), width)
-            indent = _cells(one_line(text[start:left])) + (start > 0)
-            carets = " " * indent + "^" * max(_cells(one_line(text[left : min(right, end)])), 1)
-        marks.append((carets, finding))
+    for (left, right), finding in spanned:
+        if marks and left >= end:
+            yield _line(text, start, end), marks
+            marks = []
+            start, end = _window(text, left, width)
+        indent = _cells(one_line(text[start:left])) + (start > 0)
+        marks.append((" " * indent + "^" * max(_cells(one_line(text[left : min(right, end)])), 1), finding))
     yield _line(text, start, end), marks
+
+
+def _colour(finding: Finding) -> str:
+    return "yellow" if finding.rule.startswith(("warn.", "unchecked.", "result.")) else "red"
 
 
 def _line(text: str, start: int, end: int) -> str:
@@ -60,27 +62,18 @@ def _unpainted(text: str, colour: str) -> str:
 
 
 def underlined(
-    text: str | None, findings: Sequence[Finding], width: int = 100, paint: Callable[[str, str], str] = _unpainted
+    text: str | None, findings: Sequence[Finding], width: int = 115, paint: Callable[[str, str], str] = _unpainted
 ) -> Iterator[str]:
     """Lines that are safe to show: the text, and under it each finding. `paint` takes text and a colour."""
-    for line, marks in _excerpts(text or "", findings[:MOST_FINDINGS], width):
+    shown = findings[:MOST_FINDINGS]
+    for line, marks in _excerpts(text or "", shown, width - _LABEL):
         if line:
             yield line
         for carets, finding in marks:
-            colour = "yellow" if finding.rule.startswith(("warn.", "unchecked.", "result.")) else "red"
-            message = cut(one_line(finding.message), 500)
-            label = f"{paint(finding.rule, colour)}: {message}"
-            hint = cut(one_line(finding.hint or ""), 500)
-            label_width = len(finding.rule) + len(message) + 2
-            if carets and len(carets) + label_width < width:
-                yield f"{paint(carets, colour)} {label}"
-                indent = len(carets) + 1
-            else:
-                if carets:
-                    yield paint(carets, colour)
-                indent = min(carets.count(" "), width - label_width)
-                yield " " * indent + label
-            if hint:
-                yield f"{' ' * min(indent, width - len(hint) - 6)}{paint('hint:', 'cyan')} {hint}"
+            yield paint(f"{carets} {finding.rule}", _colour(finding))
+    for finding in shown:
+        yield f"{paint(finding.rule, _colour(finding))}: {cut(one_line(finding.message), 500)}"
+        if finding.hint:
+            yield f"  {paint('hint:', 'cyan')} {cut(one_line(finding.hint), 500)}"
     if len(findings) > MOST_FINDINGS:
         yield f"and {len(findings) - MOST_FINDINGS:,} more; the jsonl format has them all"

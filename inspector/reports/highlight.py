@@ -34,7 +34,7 @@ def pieces(text: str, findings: Sequence[Finding] = ()) -> Iterator[Piece]:
         styles = {start: ""}
         if not start:  # the lexer cannot start in the middle
             for at, token, _ in _LEXER.get_tokens_unprocessed(text[:end]):
-                styles[at] = next((style for kind, style in _STYLES if token in kind), "")
+                styles[at] = next((style for kind, style in _STYLES if token[: len(kind)] == kind), "")
         style = ""
         edges = {end, *styles, *(edge for span, _ in spanned for edge in span if start < edge < end)}
         for left, right in pairwise(sorted(edges)):

@@ -17,7 +17,6 @@ from inspector.reports.masking import Masked, scalars, within_tokens
 from inspector.text import to_json
 
 _WORD = re.compile(r"[^\W_]+")
-_ELLIPSIS = re.compile(r"…|\.\.\.")
 _JSON_LIKE = re.compile(r'\s*[{\["]')
 _SENSITIVE_NAME = re.compile(rf"(?:{secrets.SENSITIVE})$", re.IGNORECASE)
 _REFUSAL_WORDS = "false true null error details path rule message received hint invalid arguments unknown tool"
@@ -119,8 +118,9 @@ class _Secrets:
         self._masks: dict[str, str] = {}
         self._values: dict[str, None] = {}
         self._mailboxes: dict[str, None] = {}
-        self._words: set[str] = set()
         self._found = {text: self._learn(text) for text in texts}
+        self._everything = " ".join([*self._values, *self._mailboxes])
+        self._fragments = {word: True for word in _WORD.findall(self._everything) if len(word) >= _SHORT - 1}
 
     def _learn(self, text: str) -> list[Span]:
         plain = Unescaped(text)
@@ -132,7 +132,6 @@ class _Secrets:
         for start, end in spans:
             for spelling in _spellings(text[start:end]):
                 self._values[spelling] = None
-                self._words.update(_WORD.findall(spelling))
         for start, end in secrets.mailboxes_in(plain.text):
             self._mailboxes[_lower(plain.text[start:end])] = None
             spans.append(plain.original((start, end)))
@@ -146,7 +145,7 @@ class _Secrets:
     def outcome(self, outcome: Outcome, arguments: Masked) -> Outcome:
         findings = outcome.violations + outcome.warnings
         ours = _REFUSAL_WORDS + " ".join(f" {finding.rule}" for finding in findings)
-        self._words = {word for word in self._words if len(word) >= _SHORT - 1} - set(_WORD.findall(ours))
+        self._fragments |= dict.fromkeys(_WORD.findall(ours), False)
 
         def masked(finding: Finding) -> Finding:
             return replace(
@@ -172,8 +171,7 @@ class _Secrets:
         lower = _lower(plain.text)
         spans = [*secrets.keys_in(plain.text), *secrets.mailboxes_in(plain.text), *self._repeats(plain.text, 1)]
         spans += _occurrences(lower, (box for box in self._mailboxes if len(box) > 1))
-        spans += self._stumps(lower)
-        spans += (word.span() for word in _WORD.finditer(lower) if word[0] in self._words)
+        spans += (word.span() for word in _WORD.finditer(lower) if self._is_fragment(word[0]))
         return self._mask(text, [plain.original(span) for span in spans]).text
 
     def _repeats(self, text: str, shortest: int) -> Iterator[Span]:
@@ -182,25 +180,10 @@ class _Secrets:
         if len(self._values) > _MOST_SOUGHT:
             yield from (word.span() for word in _WORD.finditer(lower) if word[0] in self._values)
 
-    def _stumps(self, lower: str) -> Iterator[Span]:
-        """What is left of a secret on either side of an ellipsis."""
-        values = [*islice(self._values, _MOST_SOUGHT), *islice(self._mailboxes, _MOST_SOUGHT)]
-        for ellipsis in _ELLIPSIS.finditer(lower):
-            left, right = ellipsis.span()
-            middle = _WORD.match(lower, right)
-            if middle and len(middle[0]) >= _SHORT and any(middle[0] in value for value in values):
-                yield middle.span()
-            for value in values:
-                start = lower.find(value[:2], max(left - len(value) - 1, 0), left)
-                while start >= 0 and not f"{value}@".startswith(lower[start:left]):
-                    start = lower.find(value[:2], start + 1, left)
-                if start >= 0:
-                    yield start, left
-                end = lower.rfind(value[-2:], right, right + len(value))
-                while end >= 0 and not value.endswith(lower[right : end + 2]):
-                    end = lower.rfind(value[-2:], right, end + 1)
-                if end >= 0:
-                    yield right, end + 2
+    def _is_fragment(self, word: str) -> bool:
+        if word not in self._fragments:
+            self._fragments[word] = len(word) >= _SHORT and word in self._everything
+        return self._fragments[word]
 
     def _mask(self, text: str, spans: list[Span]) -> Masked:
         edits = [(start, end, self._mask_for(text[start:end])) for start, end in secrets.merged(spans)]
@@ -235,4 +218,4 @@ def _spellings(written: str) -> list[str]:
     spellings = [written]
     with suppress(ValueError):
         spellings.append(str(json.loads(written) if written[0] in "-0123456789" else json.loads(f'"{written}"')))
-    return [_lower(Unescaped(spelling).text) for spelling in spellings]
+    return [_lower(each) for spelling in spellings for each in (Unescaped(spelling).text, spelling)]

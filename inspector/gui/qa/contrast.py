@@ -1,4 +1,4 @@
-"""One call's arguments, above two things that are said of it."""
+"""Two things that are said of one call, above its arguments."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from inspector.analysis.tally import reasons_of
 from inspector.gui import theme
 from inspector.gui.code.editor import CodeEditor
-from inspector.gui.code.marks import marks_of
+from inspector.gui.code.marks import MARK_LIMIT, marks_of
+from inspector.gui.detail.spacing import carried, indented
 from inspector.gui.widgets import Card, Label, column, row, rule
 from inspector.records import Call, Outcome
 from inspector.text import cut, one_line
@@ -33,7 +34,7 @@ class Side(QWidget):
         self.reasons.setVisible(bool(lines))
 
     def show_outcome(self, outcome: Outcome) -> None:
-        self.say(outcome.verdict, [f"{finding.rule}: {finding.message}" for finding in reasons_of(outcome)])
+        self.say(outcome.verdict, [f"{finding.rule} · {finding.message}" for finding in reasons_of(outcome)])
 
 
 class Contrast(Card):
@@ -42,11 +43,14 @@ class Contrast(Card):
         self.editor = CodeEditor("json", read_only=True, line_numbers=False)
         self.editor.setAccessibleName("Arguments")
         self.first, self.second = Side(first), Side(second)
-        self.body.addWidget(self.editor, 1)
-        for part in (rule(), self.first, rule(), self.second):
+        for part in (self.first, rule(), self.second, rule()):
             self.body.addWidget(part)
+        self.body.addWidget(self.editor, 1)
 
     def show_call(self, call: Call, note: str, marked: Outcome) -> None:
         self.title.setText(cut(one_line(call.tool), 40))
         self.note.setText(note)
-        self.editor.set_text(call.arguments or "", marks_of(marked))
+        text = call.arguments or ""
+        shown = indented(text)
+        marks = marks_of(marked)[:MARK_LIMIT]
+        self.editor.set_text(shown, [mark._replace(span=carried(mark.span, text, shown)) for mark in marks])

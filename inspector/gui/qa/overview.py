@@ -54,6 +54,8 @@ class OverviewTab(View):
         self.coverage.note.setText("where the policy is silent")
         self.coverage.show_rows([], "Reading every call…")
         self.stale = Notice("", "unchecked", button("Replay all", session.replay_all, "small"))
+        self.idle = Notice("", "rejected", button("Show in the policy", partial(self._show_gap, 0), "small"))
+        self.idle.hide()
         self._lay_out()
         for chart in (self.trend.chart, *(card.chart for card in self.rates.values())):
             chart.chosen.connect(session.show_calls)
@@ -81,9 +83,10 @@ class OverviewTab(View):
         for tile in self.tiles.values():
             tiles.addWidget(tile, 1)
         page = QWidget()
-        parts = self.stale, tiles, self.trend, self.spikes, self._grid, self.coverage
+        parts = self.stale, self.idle, tiles, self.trend, self.spikes, self._grid, self.coverage
         page.setLayout(column(*parts, None, margins=(12, 10, 12, 10), spacing=10))
-        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(page)
         self.empty = EmptyState("Counting…")
         self._states = QStackedWidget()
@@ -144,6 +147,8 @@ class OverviewTab(View):
         self._review, session, gaps = review, self.session, review.gaps
         succeeded = share(review.recovered, review.retried) if review.retried else "–"
         self.tiles["retry"].say(succeeded, retry_note(review), any_calls=review.retried > 0)
+        first = next(iter(gaps.idle_rules), None)
+        self.idle.say(f"A guard is off: {first.pointer} of {first.tool} {idle_note(first)}" if first else "")
         rows, self._gap_actions = [], []
 
         def add(tool: str, argument: str, gap: Cell, action: Callable[[], object] | None = None) -> None:

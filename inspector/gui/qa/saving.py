@@ -1,5 +1,6 @@
 """Save a call as a regression case."""
 
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QFormLayout, QLineEdit, QWidget
 
 from inspector.analysis.cases import Expectation, save_case
+from inspector.analysis.looks import object_in
 from inspector.bundled import SAMPLE_LOGS
 from inspector.errors import InspectorError
 from inspector.gui import theme
@@ -14,6 +16,7 @@ from inspector.gui.session import Session
 from inspector.gui.widgets import Label, button, column, row
 from inspector.records import Call, Verdict
 from inspector.text import cut, one_line
+from inspector.validation.pointers import leaves
 
 CASES_FILE = "cases/file"
 CASE_FILES = "Cases (*.yaml *.yml *.json);;All files (*)"
@@ -29,7 +32,8 @@ class SaveAsTest(QDialog):
         self._now = now = Expectation.of(session.judge.judge(call))
         self.setWindowTitle("Save as test")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.name = QLineEdit(f"{cut(one_line(call.tool), 60)} is {now}")
+        values = (str(value) for _, value in islice(leaves(object_in(call.arguments) or {}), 3))
+        self.name = QLineEdit(cut(one_line(f"{call.tool[:60]} {' '.join(values)}"), 60).strip())
         self.name.selectAll()
         self.verdict = QComboBox()
         self.verdict.addItems(_VERDICTS)
@@ -45,7 +49,7 @@ class SaveAsTest(QDialog):
         form.addRow("Expected &verdict", self.verdict)
         form.addRow("Expected &rules", self.rules)
         form.addRow("File", row(self.file, button("Choose…", self._choose_file)))
-        advice = "The call is added to the file with its context and its tool's definition. Nothing in it is masked."
+        advice = "The call is added to the file with its context and recorded definition. Nothing is masked."
         answers = row(None, button("Cancel", self.reject), self.save_button)
         self.setLayout(column(form, Label(advice, "muted", wrap=True), self.mistake, answers, margins=16))
         self.setMinimumWidth(theme.px(560))

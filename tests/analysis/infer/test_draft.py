@@ -1,0 +1,150 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inspector.analysis.infer.draft import draft_policy
+from inspector.errors import InspectorError
+from inspector.records import Call, Tool, Toolset
+from inspector.validation.setup import Setup
+
+
+def call(arguments, tool="t", **fields) -> Call:
+    return Call(tool, arguments if isinstance(arguments, str) else json.dumps(arguments), **fields)
+
+
+class Drafted:
+    def __init__(self, calls, **options) -> None:
+        calls = [each if isinstance(each, Call) else call(each) for each in calls]
+        self.text = draft_policy(enumerate(calls, 1), Setup(), **options).text
+        self._judge = Setup(self.text).compile()
+
+    def rules(self, arguments, **fields) -> list[str]:
+        outcome = self._judge.judge(call(arguments, **fields))
+        return [finding.rule for finding in outcome.violations + outcome.warnings]
+
+
+@pytest.mark.parametrize(
+    ("name", "ordinary", "new", "outlier", "rule"),
+    [
+        ("path", "notes/{n}.txt", "other/deep/x.md", "../secrets", "path.escape"),
+        ("path", "notes/{n}.txt", "x", "/etc/passwd", "path.absolute"),
+        ("file", "/srv/app/data/2026/{n}.csv", "/srv/app/data/2027/a.csv", "/srv/app/keys/k.pem", "path.escape"),
+        ("filePath", "C:\\work\\docs\\{n}.txt", "c:/work/docs/new.txt", "C:\\Windows\\win.ini", "path.escape"),
+        ("link", "https://docs.example.com/{n}", "https://docs.example.com/a?b", "https://other.example/", "url.host"),
+        ("link", "http://example.com:8080/{n}", "http://example.com:8080/x", "http://example.com:22/", "url.port"),
+        ("to", "user{n}@example.com", "new@example.com", "a@other.example", "email.domain"),
+        ("day", "2026-03-1{n}", "2031-01-01", "next week", "date.invalid"),
+        ("q", "SELECT a FROM orders WHERE id = {n}", "select count(*) from orders", "SELECT a FROM keys", "sql.table"),
+        ("q", "SELECT a FROM orders WHERE id = {n}", "SELECT b FROM orders", "DELETE FROM orders", "sql.statement"),
+        ("command", "git log -n {n}", "git status", "rm x", "command.program"),
+        ("command", "git log -n {n}", "git log -n 50", "git log; rm x", "command.syntax"),
+    ],
+)
+def test_a_rule_is_suggested_and_a_lone_outlier_is_listed_and_not_learned(name, ordinary, new, outlier, rule):
+    draft = Drafted([*({name: ordinary.format(n=n)} for n in range(10)), {name: outlier}])
+    assert (draft.rules({name: new}), draft.rules({name: outlier})) == ([], [rule])
+    assert "It accepts 10 of the 11 calls" in draft.text
+    assert f"1 x t /{name} {rule}, call 11" in draft.text
+
+
+def test_no_enum_range_or_whole_number_is_frozen():
+    draft = Drafted([{"status": "open", "amount": 5, "tags": [], "extra": None}] * 30)
+    assert draft.rules({"status": "closed", "amount": 9000.5, "tags": [1], "extra": "x"}) == []
+
+
+def test_malformed_mistyped_stray_and_refused_calls_are_not_learned():
+    good = [{"city": f"c{n}", "days": n} | ({"unit": "c"} if n % 4 == 0 else {}) for n in range(40)]
+    bad = ['{"city": "x', {"city": "x", "days": "3"}, {"city": "x", "days": 1, "debug": 1}, {"days": 1}]
+    draft = Drafted([*good, *bad, *[call({"city": "x", "days": 1, "admin": 1}, recorded="refused")] * 9])
+    assert [draft.rules(each) for each in bad] == [
+        ["json.syntax"],
+        ["schema.type"],
+        ["schema.unknown"],
+        ["schema.required"],
+    ]
+    assert "admin: " not in draft.text
+    assert "It accepts 40 of the 53 calls" in draft.text
+
+
+def test_an_outlier_that_was_retried_is_still_an_outlier():
+    attack = call({"url": "https://other.example/"}, trace="bad")
+    draft = Drafted([*({"url": f"https://example.com/{n}"} for n in range(30)), attack, attack, attack])
+    assert draft.rules(attack.arguments) == ["url.host"]
+
+
+def test_a_few_calls_require_nothing():
+    assert Drafted([{"a": 1, "b": 2}] * 3).rules({"a": 1}) == []
+
+
+def test_hosts_that_keep_changing_give_a_rule_that_is_commented_out():
+    draft = Drafted([{"url": f"https://site{n}.example/"} for n in range(30)])
+    assert draft.rules({"url": "https://new.example/"}) == []
+    assert "#     hosts: [site0.example" in draft.text
+
+
+def test_a_map_takes_new_keys():
+    draft = Drafted([{"headers": {f"x-{n}": "v"}} for n in range(12)])
+    assert (draft.rules({"headers": {"x-new": "v"}}), draft.rules({"headers": 1})) == ([], ["schema.type"])
+
+
+@pytest.mark.parametrize("text", ["Europe/Lisbon", "text/html", "select a good hotel", "1/2/2026", "see a.txt"])
+def test_prose_and_names_get_no_rule(text):
+    assert "arguments:" not in Drafted([{"value": text}] * 12).text
+
+
+def test_an_id_that_follows_the_context_gets_an_owner_rule_and_a_constant_does_not():
+    calls = [call({"customer": f"c{n}", "lang": "en"}, context={"me": f"c{n}", "locale": "en"}) for n in range(9)]
+    draft = Drafted(calls)
+    assert draft.rules({"customer": "c2", "lang": "pt"}, context=calls[1].context) == ["owner.mismatch"]
+
+
+def offering(**schemas) -> Toolset:
+    return Toolset.of([Tool(name, json.dumps(schema)) for name, schema in schemas.items()], complete=True)
+
+
+def test_recorded_schemas_are_kept_also_for_tools_never_called():
+    tools = offering(t={"properties": {"n": {"maximum": 7}}}, idle={"required": ["x"]})
+    draft = Drafted([call({"n": 1}, toolset=tools), call({}, "invented", toolset=tools)])
+    got = [draft.rules({"n": 8}), draft.rules({}, tool="idle"), draft.rules({}, tool="invented")]
+    assert got == [["schema.range"], ["schema.required"], ["tool.unknown"]]
+
+
+def test_a_definition_that_changes_is_left_to_the_log():
+    calls = [call({key: 1}, toolset=offering(t={"properties": {key: {}}})) for key in "ab"]
+    assert "It accepts 2 of the 2 calls" in Drafted(calls).text
+
+
+def test_a_broken_recorded_schema_gives_way_to_the_calls():
+    draft = Drafted([call({"n": "x"}, toolset=offering(t={"type": "thing"}))])
+    assert draft.rules({"n": 1}) == ["schema.type"]
+
+
+def test_values_can_be_kept_out_of_the_review_list():
+    calls = [*[{"path": "a.txt"}] * 9, {"path": "../private"}]
+    assert "private" in Drafted(calls).text
+    assert "private" not in Drafted(calls, quote_values=False).text
+
+
+def test_no_calls_is_an_error():
+    with pytest.raises(InspectorError, match="no tool calls"):
+        Drafted([])
+
+
+NAMES = st.text(max_size=6) | st.sampled_from(["*", "<<", "null", "a: b", "#", "1", "~", "path", "x" * 200, "\u2028"])
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-9, 9)
+    | NAMES
+    | st.sampled_from(["a/b.txt", "https://a.example", "a@b.co"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=60)
+@given(NAMES, st.dictionaries(NAMES, VALUES, max_size=3))
+def test_a_draft_of_any_one_call_is_a_policy_that_accepts_it(tool, arguments):
+    assert "It accepts 1 of the 1 calls" in Drafted([call(arguments, tool)]).text

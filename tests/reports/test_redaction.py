@@ -1,0 +1,138 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inspector.analysis.bulk import judge_logs
+from inspector.records import Call, Judged, Message, Problem, Tool, Toolset
+from inspector.reports.redaction import Redactor
+from inspector.reports.report import FORMATS
+from inspector.validation.policy import STYLES
+
+# Made up, and put together here so that no scanner takes them for real ones.
+BODY = "Zq81Xk27Vw93Tm45Rp60"
+KEYS = [
+    prefix + BODY
+    for prefix in ("sk-", "sk-ant-api03-", "ghp_", "xoxb-", "sk_live_", "AIza", "eyJhbGciOiJub25lIn0.", "hf_")
+]
+
+
+def leaks(render, call: Call, secret: str, names=()) -> list[str]:
+    outputs = {format: render(format, [call], redact=names, only=["accepted", "rejected"]) for format in FORMATS}
+    return [format for format, output in outputs.items() if secret.lower() in output.lower()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *KEYS,
+        f"Authorization: Bearer {BODY}",
+        f"https://me:{BODY}@example.com/",
+        f"https://example.com/?access_token={BODY}&x=1",
+        f"run --api-key {BODY}",
+        f"export DB_PASSWORD='{BODY}'",
+        f'{{"client_secret": "{BODY}"}}',
+        f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----",
+        f"{BODY}@example.com",
+        f"line\n{BODY}%40example.com",
+    ],
+)
+def test_a_secret_is_masked_in_the_arguments_and_all_that_quotes_them(render, text):
+    call = Call("read_file", json.dumps({"path": f"../ {text}", "lines": text}))
+    assert BODY in render("jsonl", [call])
+    assert BODY.lower() not in render("jsonl", [call], redact=()).lower()
+
+
+def test_every_field_of_every_format_is_masked(render):
+    secret = "ana.silva@example.com"
+    toolset = Toolset.of([Tool(secret, json.dumps({"default": secret}))], complete=True)
+    said = (Message("user", secret),)
+    labels = dict.fromkeys(("id", "trace", "turn", "model", "result", "source"), secret)
+    assert not leaks(render, Call(secret, "{}", toolset=toolset, messages=said, closing=said, **labels), "silva")
+    assert not leaks(render, Call("read_file", json.dumps({secret: 1}), context={"email": secret}), "silva")
+    assert not leaks(render, Call("send", '{"to": ["ana.silva@other.example"]}'), "silva")
+    assert not leaks(render, Call("send", '{"sender": "x"}', context={"email": secret}), "silva")
+    assert "silva" not in render("json", [], [Problem(f"{secret}.log", 1, f"near {secret}")], redact=())
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "name", "secret"),
+    [
+        ("read_file", '{"path": "../vault/Plans.txt"}', "path", "vault"),
+        ("read_file", '{"lines": "Rua das Flores 12"}', "LINES", "Flores"),
+        ("read_file", '{"who": {"card": 4111222233334444}}', "/who/card", "4111"),
+        ("read_file", '{"who": [{"pin": 1e3}]}', "/who/*/pin", "1000"),
+        ("read_file", '{"ssn": "078-05-1120", "lines": "ssn is 078-05-1120"}', "ssn", "1120"),
+        ("read_file", "{'ssn': 'hunter two'}", "ssn", "hunter"),
+        ("read_file", '{"ssn": "cut off in the mid', "ssn", "cut off in"),
+        ("read_file", json.dumps(json.dumps({"ssn": "twice encoded"})), "ssn", "twice enc"),
+        ("read_file", json.dumps({"lines": BODY * 40}), "lines", BODY[:6]),
+        ("read_file", '{"lines": "' + BODY * 20 + "\n" + BODY * 20 + '"}', "lines", BODY[3:9]),
+        ("read_file", '{"lines": "caf\\u00e9 \\"zebra\\""}', "lines", "zebra"),
+        ("read_file", '{"a": x, "ssn": "' + BODY * 9 + '"}', "ssn", BODY[:6]),
+        ("read_file", '{"path": "..\\\\temple\\\\x", "lines": "..\\\\temple"}', "lines", "emple"),
+        ("send", '{"url": "https://Internal-Wiki.example/x"}', "url", "wiki"),
+        ("read_file", '{"Password": "hunter2!"}', "", "hunter2"),
+    ],
+)
+def test_a_named_argument_is_masked_however_it_is_written_or_quoted(render, tool, arguments, name, secret):
+    assert not leaks(render, Call(tool, arguments), secret, [name])
+
+
+@pytest.mark.parametrize("style", [style for style in STYLES if style != "template"])
+def test_every_style_of_refusal_is_masked(setup, style):
+    judge, call = setup.compile(), Call("read_file", json.dumps({"lines": BODY * 9}))
+    outcome = judge.restyled(call, judge.judge(call), style)
+    masked = Redactor(["lines"]).judged(Judged(1, call, outcome)).outcome
+    assert not any(BODY[at : at + 4] in repr(masked) for at in range(len(BODY) - 3))
+
+
+def test_spans_cover_the_same_things_and_json_stays_json(render):
+    call = Call("send", '{"to": ["ana.silva@example.com", "bo@other.example"], "pin": 1234, "url": 5}')
+    row = json.loads(render("jsonl", [call], redact=["pin"]))
+    assert json.loads(row["arguments"]) == {"to": ["***@example.com", "***2@other.example"], "pin": "***3", "url": 5}
+    covered = {finding["rule"]: row["arguments"][slice(*finding["span"])] for finding in row["violations"]}
+    assert covered == {"schema.unknown": '"pin"', "email.domain": '"***2@other.example"', "url.invalid": "5"}
+    assert (row["verdict"], json.loads(row["refusal"])["error"]) == ("rejected", "forbidden")
+
+
+def test_ordinary_text_is_left_alone(render):
+    values = {"path": "task-management/sk-learn.txt", "max_tokens": 5, "lines": "npm i lodash@4.17.21, basic settings"}
+    call = Call("read_file", json.dumps(values))
+    assert render("jsonl", [call], redact=()) == render("jsonl", [call])
+
+
+def test_a_masked_log_replays_to_the_same_verdicts_under_address_rules(render, setup, tmp_path):
+    arguments = [
+        {"to": ["ana@example.com", "bob@example.com"]},
+        {"to": ["ana@other.example"]},
+        {"sender": "ana@example.com"},
+        {"sender": "bob@example.com"},
+    ]
+    log = tmp_path / "masked.jsonl"
+    calls = [Call("send", json.dumps(each), context={"email": "ana@example.com"}) for each in arguments]
+    log.write_text(render("native", calls, redact=()))
+    assert [judged.outcome.verdict for judged in judge_logs([log], setup)] == ["accepted", "rejected"] * 2
+
+
+PIECES = st.sampled_from([*"{}[]:,\"\\'@…%= \n", "a@b.co", "password", "x", "1", "\\u0040", "\\n", KEYS[0], "İ", "..."])
+TEXTS = st.lists(PIECES, max_size=12).map("".join)
+VALUES = st.recursive(
+    TEXTS | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(TEXTS, inner), max_leaves=6
+)
+
+
+@settings(max_examples=60)
+@given(TEXTS | st.dictionaries(TEXTS, VALUES, max_size=3).map(json.dumps), st.dictionaries(TEXTS, VALUES, max_size=2))
+def test_spans_and_json_stay_valid(setup, arguments, context):
+    call = Call("read_file", arguments, context=context)
+    outcome = setup.compile().judge(call)
+    masked = Redactor(["x"]).judged(Judged(1, call, outcome))
+    assert masked.outcome.verdict == outcome.verdict
+    for finding in masked.outcome.violations:
+        assert finding.span is None or 0 <= finding.span[0] < finding.span[1] <= len(masked.call.arguments)
+    if outcome.refusal:
+        assert json.loads(masked.outcome.refusal)["ok"] is False
+    if all(finding.rule != "json.syntax" for finding in outcome.violations):
+        json.loads(masked.call.arguments)
