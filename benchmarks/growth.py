@@ -44,8 +44,9 @@ def costs(make: Callable[[Path, int], Path], size: int) -> tuple[Cost, Cost]:
 def main(calls: int) -> None:
     inputs = (
         ("calls", traffic, calls),
-        ("calls in one conversation", one_conversation, calls // 10),
         ("findings in one call", one_call, calls // 20),
+        # Last, because making it swells this process, and a child's peak memory starts from its parent's.
+        ("calls in one conversation", one_conversation, calls // 10),
     )
     for unit, make, size in inputs:
         for name, small, large in zip(("check", "import"), costs(make, size // 10), costs(make, size), strict=True):

@@ -1,6 +1,7 @@
 """Judge whole logs without storing them."""
 
 import os
+import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
@@ -13,15 +14,16 @@ from inspector.analysis.chunks import Chunk, Compiled, Maker, Marked, P, RetryMa
 from inspector.analysis.workers import Spread, Task, Workers
 from inspector.errors import InspectorError
 from inspector.importers.reading import Part, ReadOptions, find_logs, read_log, read_part, split_log
+from inspector.importers.splitting import PART_BYTES
 from inspector.records import Call, Judged, Problem
 from inspector.validation.pipeline import Judge
 from inspector.validation.setup import Setup
 
-PART_BYTES = 1 << 20
 WORTH_WORKERS = 4 << 20
 """Less input than this is done sooner than workers could start."""
-_WHOLE_LOG_BYTES = 8 << 20
-_WHOLE_LOG_BATCHES = 20
+# A log that cannot be split goes to a worker whole, if neither it nor the answer is larger than this.
+_WHOLE_LOG_BYTES = 128 << 20
+_WHOLE_ANSWER_BYTES = 16 << 20
 
 
 class Vanished(InspectorError):
@@ -56,40 +58,55 @@ class LogJudge:
         self._spread = spread
 
     def chunks(
-        self, pieces: Iterable[Piece[P]], size: int, progress: Callable[[int], None] | None = None
+        self, pieces: Iterable[Piece[P]], logs: Sequence[str], progress: Callable[[int], None] | None = None
     ) -> Iterator[tuple[Piece[P], Chunk[P], bool]]:
-        """Each piece's chunks in order, and whether that was its last. `size` is about how many bytes they hold."""
-        with Workers(self._spread, worthwhile=size >= WORTH_WORKERS) as workers:
-            for piece, chunk in workers.results((piece, self._task(piece, workers.parallel)) for piece in pieces):
-                if chunk is None and not piece.empty:
+        """The chunks of each piece of `logs` in order, and whether that was the piece's last."""
+        with Workers(self._spread, worthwhile=sum(map(size_of, logs)) >= WORTH_WORKERS) as workers:
+            share_logs = workers.parallel and len(logs) > 1
+            for piece, result in workers.results((piece, self._task(piece, share_logs)) for piece in pieces):
+                if piece.part:
+                    yield piece, result, True
+                    continue
+                if result is not None:
+                    yield from ((piece, pickle.loads(chunk), False) for chunk in result)
+                elif not piece.empty:
                     for batch in batches(read_log(piece.path, self._options, progress)):
                         yield piece, judge_chunk(self.judge, batch, piece.make), False
-                yield piece, chunk or judge_chunk(self.judge, (), piece.make), True
+                yield piece, judge_chunk(self.judge, (), piece.make), True
 
-    def _task(self, piece: Piece[P], parallel: bool) -> Task:
-        if piece.part or (parallel and not piece.empty and 0 < size_of(piece.path) <= _WHOLE_LOG_BYTES):
-            # A worker on another machine has another working folder.
-            place = str(Path(piece.path).absolute()) if self._spread.cluster else piece.path
-            return Task(partial(_judge_piece, self._compiled, structs.replace(piece, note=None), place, self._options))
+    def _task(self, piece: Piece[P], share_logs: bool) -> Task:
+        # A worker on another machine has another working folder.
+        place = str(Path(piece.path).absolute()) if self._spread.cluster else piece.path
+        if piece.part:
+            part = structs.replace(piece.part, path=place)
+            return Task(partial(_judge_part, self._compiled, part, piece.path, piece.make))
+        if share_logs and not piece.empty and 0 < size_of(piece.path) <= _WHOLE_LOG_BYTES:
+            return Task(partial(_judge_log, self._compiled, place, self._options, piece.path, piece.make))
         return Task(lambda: None, portable=False)
 
 
-def _judge_piece(compiled: Compiled, piece: Piece[P], place: str, options: ReadOptions) -> Chunk[P] | None:
-    """None for a small file that unpacks to more than one chunk should hold; the caller then streams it."""
-    items: Iterable[Call | Problem]
+def _judge_part(compiled: Compiled, part: Part, name: str, make: Maker[P]) -> Chunk[P]:
+    return judge_chunk(compiled.judge, _named(read_part(part), part.path, name), make)
+
+
+def _judge_log(compiled: Compiled, place: str, options: ReadOptions, name: str, make: Maker[P]) -> list[bytes] | None:
+    """A whole log's chunks, pickled. None if they come to too much to hold; the caller then streams the log itself."""
+    chunks, size = [], 0
+    for batch in batches(_named(read_log(place, options), place, name)):
+        chunks.append(pickle.dumps(judge_chunk(compiled.judge, batch, make)))
+        size += len(chunks[-1])
+        if size > _WHOLE_ANSWER_BYTES:
+            return None
+    return chunks
+
+
+def _named(items: Iterable[Call | Problem], place: str, name: str) -> Iterable[Call | Problem]:
+    """What a worker reads at `place`, under the name that the user gave it."""
     if not size_of(place):
         raise Vanished(f"{place} has gone, or a worker cannot see it; run the command again")
-    if piece.part:
-        items = read_part(structs.replace(piece.part, path=place))
-    else:
-        items = whole = []
-        for index, batch in enumerate(batches(read_log(place, options))):
-            if index == _WHOLE_LOG_BATCHES:
-                return None
-            whole += batch
-    if place != piece.path:
-        items = (structs.replace(item, source=piece.path + (item.source or "").removeprefix(place)) for item in items)
-    return judge_chunk(compiled.judge, items, piece.make)
+    if place == name:
+        return items
+    return (structs.replace(item, source=name + (item.source or "").removeprefix(place)) for item in items)
 
 
 def judge_chunks(
@@ -99,12 +116,12 @@ def judge_chunks(
 
     def pieces() -> Iterator[Piece[P]]:
         for log in logs:
-            parts = split_log(log, options, PART_BYTES) if size_of(log) > PART_BYTES else None
+            parts = split_log(log, options, PART_BYTES) if size_of(log) > PART_BYTES or spread.cluster else None
             yield from [Piece(log, make)] if parts is None else (Piece(log, make, part) for part in parts)
 
     reader = LogJudge(setup, options, spread)
     marker = RetryMarker(reader.judge)
-    for piece, chunk, _ in reader.chunks(pieces(), sum(map(size_of, logs))):
+    for piece, chunk, _ in reader.chunks(pieces(), logs):
         yield piece.path, chunk, marker.exhausted(chunk)
 
 

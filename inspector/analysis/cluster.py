@@ -27,11 +27,9 @@ class Cluster(Executor):
             self._client = self._dask.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InspectorError(f"no dask scheduler answers at {address}: {error}") from error
-        try:
-            self._client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
-        except TimeoutError as error:
-            self._client.close()
-            raise InspectorError(f"the cluster at {address} has no workers; start one with `dask worker`") from error
+        if self.damaged:
+            self.abort()
+            raise InspectorError(f"the cluster at {address} has no workers; start one with `dask worker`")
         self.threads: int = sum(self._client.nthreads().values())
 
     def submit(self, fn: Callable[Arguments, T], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Future[T]:
@@ -47,6 +45,18 @@ class Cluster(Executor):
 
         self._client.submit(fn, *args, pure=False, **kwargs).add_done_callback(settle)
         return local
+
+    @property
+    def damaged(self) -> bool:
+        """Whether every worker has gone, and none has come back in time."""
+        try:
+            self._client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+        except (OSError, RuntimeError):
+            return True
+        return False
+
+    def abort(self) -> None:
+        self._client.close()
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._client.close()

@@ -105,7 +105,7 @@ class Importer:
     def _import(self, writer: Writer, logs: Sequence[str]) -> None:
         self._done, self._total = 0, sum(map(size_of, logs))
         reading = None
-        for piece, chunk, last in self._reader.chunks(self._pieces(writer, logs), self._total, self._report):
+        for piece, chunk, last in self._reader.chunks(self._pieces(writer, logs), logs, self._report):
             step: Step = piece.note
             if step.reading is not reading:
                 self._end(writer, reading)

@@ -9,8 +9,9 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct, structs
 
-from inspector.analysis.bulk import PART_BYTES, Vanished
+from inspector.analysis.bulk import Vanished
 from inspector.importers.reading import Part, ReadOptions, read_part, split_log
+from inspector.importers.splitting import PART_BYTES
 from inspector.records import Problem
 from inspector.text import to_json
 from inspector.workspace.bookmarks import Bookmark, Bookmarks, Cursor

@@ -3,7 +3,6 @@
 import gc
 import os
 import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,12 +13,16 @@ from msgspec import Struct
 from inspector.errors import InspectorError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Future
+
+    from inspector.analysis.cluster import Cluster
+    from inspector.analysis.pool import Pool
 
 T = TypeVar("T")
 Label = TypeVar("Label")
 
 _RESTARTS = 2
+_LOOK_SECONDS = 1.0  # between looks at whether the workers are still there
 
 
 class Task(Struct):
@@ -46,7 +49,7 @@ class Workers:
         self._cluster = spread.cluster
         self._count = (spread.jobs or cores()) if worthwhile else 1
         self._forkable = forkable
-        self._executor: Executor | None = None
+        self._executor: Pool | Cluster | None = None
         self._restarts = 0
 
     @property
@@ -56,9 +59,11 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        if self._executor:
-            self._executor.shutdown(cancel_futures=True)
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._executor and failure:
+            self._executor.abort()
+        elif self._executor:
+            self._executor.shutdown()
 
     def results(self, tasks: Iterable[tuple[Label, Task]]) -> Iterator[tuple[Label, Any]]:
         """Only a few tasks are ever ahead of the reader, so memory does not grow with their number."""
@@ -72,17 +77,20 @@ class Workers:
 
     def _next(self, ahead: "deque[tuple[Label, Task, Future[Any] | None]]") -> tuple[Label, Any]:
         label, task, future = ahead.popleft()
-        if future is None:
+        if future is None or self._executor is None:
             return label, task.run()
-        from concurrent.futures import BrokenExecutor
+        from concurrent.futures import BrokenExecutor, wait
 
         try:
+            while not wait([future], _LOOK_SECONDS).done:
+                if self._executor.damaged:
+                    raise BrokenExecutor("it has no workers left")
             return label, future.result()
         except BrokenExecutor as error:
             self._restarts += 1
-            if self._restarts > _RESTARTS or self._cluster or not self._executor:
+            if self._restarts > _RESTARTS or self._cluster:
                 raise InspectorError(self._lost(error)) from error
-        self._executor.shutdown()
+        self._executor.abort()
         self._executor = None
         waiting = [(label, task, future), *ahead]
         ahead.clear()
@@ -105,19 +113,16 @@ class Workers:
             failed.set_exception(error)
             return failed
 
-    def _start(self) -> "Executor":
+    def _start(self) -> "Pool | Cluster":
         if self._cluster:
             from inspector.analysis.cluster import Cluster
 
             cluster = Cluster(self._cluster)
             self._count = cluster.threads
             return cluster
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
+        from inspector.analysis.pool import Pool
 
-        # A fork inherits the imports and the compiled policy, but is safe only on Linux and with no other thread.
-        fork = self._forkable and sys.platform == "linux" and threading.active_count() == 1
-        return ProcessPoolExecutor(self._count, get_context("fork" if fork else "spawn"), initializer=become_worker)
+        return Pool(self._count, forkable=self._forkable)
 
 
 def become_worker() -> None:

@@ -57,7 +57,7 @@ class Commands(click.Group):
         except OSError as error:
             closed = isinstance(error, BrokenPipeError)
             if not closed:
-                warn(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
+                warn(": ".join(str(part) for part in ("error", error.filename, error.strerror or error) if part))
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes it again as it exits
             sys.exit(141 if closed else 2)
 

@@ -1,6 +1,8 @@
+import gc
 import gzip
-import multiprocessing
+import multiprocessing.queues
 import os
+import time
 from functools import partial
 
 import pytest
@@ -31,6 +33,8 @@ def test_the_answer_does_not_depend_on_how_the_work_is_shared(tmp_path, monkeypa
     monkeypatch.setattr(bulk, "PART_BYTES", 1000)
     monkeypatch.setattr(bulk, "WORTH_WORKERS", 0)
     assert checked(logs, Spread(2)) == alone
+    monkeypatch.setattr(bulk, "_WHOLE_ANSWER_BYTES", 10)
+    assert checked(logs, Spread(2)) == alone
     assert (len(alone[0]), [problem.line for problem in alone[1]]) == (553, [401, None])
 
 
@@ -60,6 +64,31 @@ def test_the_work_of_a_dead_worker_is_done_again(tmp_path):
     with Workers(Spread(2), worthwhile=True) as workers:
         assert list(workers.results(tasks)) == [(n, n) for n in range(12)]
     assert (tmp_path / "died").exists()
+
+
+def die_while_answering(marker):
+    """Send the first half of a message on the pool's own pipe, as a worker that is killed just then would."""
+    if marker.exists():
+        return "second try"
+    marker.touch()
+    gc.unfreeze()
+    (queue,) = (each for each in gc.get_objects() if isinstance(each, multiprocessing.queues.SimpleQueue))
+    os.write(queue._writer.fileno(), (1000).to_bytes(4) + b"half")
+    os._exit(9)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows pipes carry whole messages")
+def test_a_worker_that_dies_halfway_through_an_answer_hangs_nothing(tmp_path):
+    with Workers(Spread(2), worthwhile=True, forkable=False) as workers:
+        tasks = [(0, Task(partial(die_while_answering, tmp_path / "died")))]
+        assert list(workers.results(tasks)) == [(0, "second try")]
+
+
+def test_stopping_early_does_not_wait_for_running_tasks():
+    tasks = [(0, Task(int)), (1, Task(partial(time.sleep, 3600)))]
+    with pytest.raises(KeyboardInterrupt), Workers(Spread(2), worthwhile=True) as workers:
+        assert next(workers.results(tasks)) == (0, 0)
+        raise KeyboardInterrupt
 
 
 def test_workers_that_keep_dying_get_a_message():
