@@ -23,8 +23,9 @@ _REPLY_KEYS = ("output", "response", "completion", "answer", "generated_text", "
 def _score(record: Record) -> int:
     """A log whose calls are structured is its provider's, even if a tag has leaked into some text."""
     events = _events(_read(record, tagged=False))
-    tagged = (event for event in events if isinstance(event, Message) and event.role == "assistant")
-    return LIKELY if not calls_in(events) and any(CALL_TAG.search(event.text) for event in tagged) else 0
+    said = [event for event in events if isinstance(event, Message) and "<tool_call>" in event.text]
+    is_tagged = any(each.role == "assistant" and CALL_TAG.search(each.text) for each in said) or tagged_toolset([*said])
+    return LIKELY if is_tagged and not calls_in(events) else 0
 
 
 class _Reader:
@@ -50,7 +51,7 @@ def _read(record: Record, *, tagged: bool) -> Exchange:
     else:
         found = Payloads(record).search(row)
         exchange = joined(found.request(), found.reply())
-        exchange.standalone = not exchange.reply
+        exchange.standalone = not (exchange.reply or exchange.model)
         if not _events(exchange):
             exchange.history = _flat_transcript(record)
     if tagged:

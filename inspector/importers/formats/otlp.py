@@ -7,7 +7,7 @@ from inspector.importers.format import CERTAIN, Format
 from inspector.importers.record import Record
 from inspector.importers.telemetry.attributes import plain, read_attributes
 from inspector.importers.telemetry.conventions import identities_in
-from inspector.importers.telemetry.generic import read_span
+from inspector.importers.telemetry.generic import read_ending, read_span
 from inspector.importers.telemetry.reader import SpanReader
 from inspector.importers.telemetry.span import Span, trace_name
 from inspector.importers.times import parse_time
@@ -15,6 +15,8 @@ from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first
 
 _RESOURCES = ("resourceSpans", "batches", "resource_spans", "resourceLogs")
 _SCOPES = ("scopeSpans", "instrumentationLibrarySpans", "scope_spans", "instrumentation_library_spans", "scopeLogs")
+_NANOSECONDS = 1_000_000_000
+_NANOSECOND_DIGITS = 19
 
 
 def _listed(holder: Json, keys: tuple[str, ...]) -> tuple[str, list[Json]]:
@@ -43,9 +45,30 @@ def _spans(record: Record) -> Iterator[Span]:
         for scope_index, scope in enumerate(scopes):
             position = f"{outer}[{resource_index}].{inner}[{scope_index}]"
             for index, span in enumerate(dicts(scope.get("spans"))):
-                yield read_span(holder.inner(span, f"{position}.spans[{index}]"), context)
+                yield _span(holder.inner(span, f"{position}.spans[{index}]"), context)
             for index, entry in enumerate(dicts(scope.get("logRecords"))):
                 yield _event_span(holder.inner(entry, f"{position}.logRecords[{index}]"))
+
+
+def _span(record: Record, context: Json) -> Span:
+    """The specification's own spelling is read directly, without trying the others."""
+    fields = record.value
+    start, end = fields.get("startTimeUnixNano"), fields.get("endTimeUnixNano") or 0
+    if not isinstance(start, str) or len(start) != _NANOSECOND_DIGITS or not f"{start}{end}".isdecimal():
+        return read_span(record, context)
+    span = Span(
+        record,
+        fields.get("name", ""),
+        read_attributes(fields.get("attributes")),
+        trace_name(fields.get("traceId")),
+        as_name(fields.get("spanId")),
+        as_name(fields.get("parentSpanId")),
+        int(start) / _NANOSECONDS,
+        int(end) / _NANOSECONDS or None,
+        context=context,
+    )
+    read_ending(span)
+    return span
 
 
 def _event_span(record: Record) -> Span:

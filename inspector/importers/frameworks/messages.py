@@ -42,7 +42,11 @@ def _named(listing: object) -> object:
     """The Vercel AI SDK keys tools by name, and what it holds for a schema is JSON Schema only sometimes."""
     if not isinstance(listing, dict) or "tools" in listing:
         return listing
-    schemas = {name: as_dict(first(as_dict(tool), "inputSchema", "parameters")) for name, tool in listing.items()}
+    schemas = {
+        name: as_dict(first(tool, "inputSchema", "parameters"))
+        for name, tool in listing.items()
+        if isinstance(tool, dict)
+    }
     plain = {name: schema.get("jsonSchema", schema) for name, schema in schemas.items()}
     return [
         {"name": name, "parameters": schema if isinstance(dig(schema, "properties"), dict) else None}
@@ -105,7 +109,8 @@ def _read_wrapper(value: Json, record: Record, position: str, role: str, depth: 
         return _read_message(value, record, position, role) if value.get("type") in (None, "message") else []
     events = []
     for key, member in value.items():
-        if key not in _NOT_CONVERSATION and isinstance(member, dict | list):
+        is_update = "messages" in as_dict(member)  # a graph's node is often named `tools`
+        if isinstance(member, dict | list) and (is_update or key not in _NOT_CONVERSATION):
             events += read_events(member, record, dot + key, role, depth + 4)
     return events
 

@@ -1,10 +1,12 @@
 """Attributes as one flat mapping, whichever way an exporter wrote them."""
 
+import re
 from typing import Any
 
 from inspector.importers.values import Json, as_dict, as_list, dicts
 
 _INDEX_DIGITS = 9
+_INTEGER = re.compile(r"-?[0-9]{1,20}")
 
 
 def read_attributes(listed: object) -> Json:
@@ -13,8 +15,8 @@ def read_attributes(listed: object) -> Json:
         return as_dict(listed)
     try:
         return {pair["key"]: pair["value"].get("stringValue") or plain(pair["value"]) for pair in listed}
-    except (KeyError, AttributeError):
-        return {pair["key"]: plain(pair.get("value")) for pair in listed if "key" in pair}
+    except (KeyError, AttributeError, TypeError):
+        return {str(pair["key"]): plain(pair.get("value")) for pair in dicts(listed) if "key" in pair}
 
 
 def plain(value: object) -> Any:
@@ -23,7 +25,7 @@ def plain(value: object) -> Any:
         return value
     for tag, inner in value.items():
         if tag in ("intValue", "int_value"):
-            return int(inner)
+            return int(inner) if _INTEGER.fullmatch(str(inner)) else inner
         if tag in ("arrayValue", "array_value"):
             return [plain(item) for item in as_list(as_dict(inner).get("values"))]
         if tag in ("kvlistValue", "kvlist_value"):

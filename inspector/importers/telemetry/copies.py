@@ -1,9 +1,9 @@
 """Count once the calls that nested spans, or two instrumentations, both record."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from inspector.importers.echoes import _meaning as meaning
 from inspector.importers.echoes import is_telling
+from inspector.importers.echoes import meaning
 from inspector.importers.frameworks.messages import calls_in
 from inspector.importers.telemetry.steps import Step
 from inspector.records import Call
@@ -11,7 +11,16 @@ from inspector.records import Call
 _ANCESTORS = 16
 
 
-def alike(one: Call, other: Call) -> bool:
+def has_own_id(call: Call) -> bool:
+    """Not a counter, nor the tool's name, which some Gemini clients use for want of an id."""
+    return call.id != call.tool and is_telling(call.id)
+
+
+def content_of(call: Call) -> Hashable:
+    return call.tool, meaning(call.arguments or "{}")
+
+
+def _alike(one: Call, other: Call) -> bool:
     """Whether the arguments mean the same. Those that were not recorded may be anything."""
     if one.arguments is None or other.arguments is None or one.arguments == other.arguments:
         return True
@@ -50,8 +59,8 @@ def _enclosing(step: Step, by_id: dict[str, Step]) -> Iterator[Step]:
 
 def _same_request(earlier: Step, later: Step, call: Call) -> bool:
     if earlier.end is None or later.start is None:
-        return is_telling(call.id)
-    return later.start < earlier.end or (later.start == earlier.start and is_telling(call.id))
+        return has_own_id(call)
+    return later.start < earlier.end or (later.start == earlier.start and has_own_id(call))
 
 
 def _take_over(call: Call, outer: Step, *, nested: bool) -> None:
@@ -59,7 +68,7 @@ def _take_over(call: Call, outer: Step, *, nested: bool) -> None:
         if not isinstance(copy, Call) or copy is call or copy.tool != call.tool:
             continue
         same_id = copy.id is not None and copy.id == call.id
-        if (same_id and (nested or is_telling(call.id))) or ((same_id or nested) and alike(copy, call)):
+        if (same_id and nested and has_own_id(call)) or ((same_id or nested) and _alike(copy, call)):
             call.id = call.id or copy.id
             call.arguments = copy.arguments if call.arguments is None else call.arguments
             del outer.reply[index]
@@ -75,16 +84,16 @@ def distinct_runs(steps: list[Step], by_id: dict[str, Step]) -> list[tuple[Call,
     for step in steps:
         if (run := step.run) is None:
             continue
-        outer = by_id.get(step.parent or "")
-        if not (outer and outer is not step and outer.run and _same_run(outer.run, run)):
-            outer = latest.get((run.tool, run.id)) if run.id else None
-            if outer and not (outer.run and _same_request(outer, step, run) and _same_run(outer.run, run)):
-                outer = None
-        if outer and (kept := outer.run):
+        outer, earlier = by_id.get(step.parent or ""), latest.get((run.tool, run.id or ""))
+        kept = outer.run if outer and outer is not step and outer.run and _is_same_run(outer.run, run) else None
+        if not kept and earlier and earlier.run and _same_request(earlier, step, run) and _alike(earlier.run, run):
+            kept = earlier.run
+        if kept:
             kept.id = kept.id or run.id
             kept.arguments = run.arguments if kept.arguments is None else kept.arguments
             if kept.result is None:
                 kept.result, kept.recorded = run.result, kept.recorded or run.recorded
+            step.run = kept  # so that a span inside this one is merged into it too
             continue
         if run.id:
             latest[run.tool, run.id] = step
@@ -92,7 +101,7 @@ def distinct_runs(steps: list[Step], by_id: dict[str, Step]) -> list[tuple[Call,
     return runs
 
 
-def _same_run(outer: Call, inner: Call) -> bool:
+def _is_same_run(outer: Call, inner: Call) -> bool:
     if outer.tool != inner.tool:
         return False
-    return outer.id == inner.id if outer.id and inner.id else alike(outer, inner)
+    return outer.id == inner.id if outer.id and inner.id else _alike(outer, inner)

@@ -13,19 +13,26 @@ _ENDS = ("end_time", "end_time_unix_nano", "endTime", "end_timestamp")
 def read_span(record: Record, context: Json | None = None) -> Span:
     """`context` is what the span's resource or trace says of the user."""
     fields = record.value
-    ids = fields if "traceId" in fields else as_dict(first(fields, "context", "_spanContext", "spanContext")) or fields
-    status = fields.get("status") or fields.get("status_code")
+    ids = as_dict(first(fields, "context", "_spanContext", "spanContext")) | fields
     span = Span(
         record,
         str(fields.get("name")),
         read_attributes(record.decoded(fields.get("attributes"))),
-        trace_name(ids.get("traceId") or ids.get("trace_id") or fields.get("trace_id")),
-        as_name(ids.get("spanId") or ids.get("span_id") or fields.get("id")),
+        trace_name(first(ids, "trace_id", "traceId")),
+        as_name(first(ids, "span_id", "spanId", "id")),
         as_name(fields.get("parentSpanId") or _parent(fields)),
         _time(fields.get("startTimeUnixNano") or first(fields, *_STARTS)),
         _time(fields.get("endTimeUnixNano") or first(fields, *_ENDS)),
         context=context,
     )
+    read_ending(span)
+    return span
+
+
+def read_ending(span: Span) -> None:
+    """How it went: its status, its events, and whether it lost attributes."""
+    fields = span.record.value
+    status = fields.get("status") or fields.get("status_code")
     if isinstance(status, dict):
         span.recorded = status_of(first(status, "code", "status_code"))
         span.error = as_name(first(status, "message", "description"))
@@ -38,7 +45,6 @@ def read_span(record: Record, context: Json | None = None) -> Span:
         ]
     if fields.get("droppedAttributesCount") or fields.get("dropped_attributes_count"):
         span.partial = True
-    return span
 
 
 def _parent(fields: Json) -> object:
@@ -47,8 +53,6 @@ def _parent(fields: Json) -> object:
 
 
 def _time(value: object) -> float | None:
-    if isinstance(value, str) and len(value) == 19 and value.isdecimal():  # the common case, for speed
-        return int(value) / 1_000_000_000
     if isinstance(value, list) and len(value) == 2:  # JavaScript's seconds and nanoseconds
         return parse_time(value[0] + value[1] / 1e9)
     return parse_time(value)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable
 from operator import itemgetter
 
-from inspector.importers.echoes import _meaning as meaning
+from inspector.importers.telemetry.copies import content_of
 from inspector.importers.telemetry.steps import Step
 from inspector.records import Call
 
@@ -12,14 +12,15 @@ Placed = tuple[Call, Step]
 _Key = Callable[[Call], Hashable | None]
 _Waiting = list[tuple[float, Call]]
 _START = itemgetter(0)
+_COMPARED = 50
 
 
 def _by_id(call: Call) -> Hashable | None:
-    return call.id
+    return None if call.id == call.tool else call.id
 
 
 def _by_content(call: Call) -> Hashable | None:
-    return None if call.arguments is None else (call.tool, meaning(call.arguments))
+    return None if call.arguments is None else content_of(call)
 
 
 def _by_name(call: Call) -> Hashable | None:
@@ -62,8 +63,12 @@ def _nearest(candidates: _Waiting, run: Call, start: float | None, *, strict: bo
         return None
     index = bisect_left(candidates, candidates[after - 1][0], key=_START) if after else 0
     call = candidates[index][1]
-    contradicts = call.id and run.id and call.id[:3] == run.id[:3] and None not in (call.arguments, run.arguments)
-    return None if strict and contradicts else index
+    if not strict:  # parallel calls may share an id
+        turn = range(index, min(after or len(candidates), index + _COMPARED))
+        return next((each for each in turn if candidates[each][1].arguments == run.arguments), index)
+    # Ids of one family that differ are two calls; an id that the framework made up says nothing.
+    differ = call.id and run.id and call.id != run.id and call.id[:3] == run.id[:3]
+    return None if differ and None not in (call.arguments, run.arguments) else index
 
 
 def _absorb(call: Call, run: Call, step: Step) -> None:

@@ -9,10 +9,13 @@ from inspector.importers.exchange import Event, Exchange
 from inspector.importers.frameworks.messages import calls_in, read_events, read_reply, read_request
 from inspector.importers.record import Record
 from inspector.importers.telemetry.conventions import apply_conventions
+from inspector.importers.telemetry.conventions.genai_messages import read_usual
 from inspector.importers.telemetry.span import Kind, Span
 from inspector.importers.telemetry.tool_spans import UNRECORDED, read_tool_span
 from inspector.importers.values import Json, as_dict, as_name
 from inspector.records import Call, Toolset
+
+_NOTHING = Exchange()
 
 
 class Step(Struct, gc=False):
@@ -60,27 +63,34 @@ def read_step(span: Span) -> Step | None:
 
 def _read_turn(step: Step, span: Span) -> None:
     record = span.record
-    request, reply = Exchange(), Exchange()
+    request, reply, calls = _NOTHING, _NOTHING, []
+    step.toolset = _toolset(span.definitions, record, complete=not span.partial)
     for logged in span.inputs:
-        if logged not in UNRECORDED and not (request.history and (request.toolset or span.definitions)):
-            copy = read_request(logged, record)
-            request.history, request.toolset = request.history or copy.history, request.toolset or copy.toolset
-            request.model = request.model or copy.model
+        if logged not in UNRECORDED and not (step.history and step.toolset):
+            usual = _usual(logged, record)
+            request = Exchange(history=usual) if usual else read_request(logged, record)
+            step.history, step.toolset = step.history or request.history, step.toolset or request.toolset
     for logged in span.outputs:
         if logged not in UNRECORDED:
-            copy = read_reply(logged, record)
-            if not reply.reply or len(calls_in(copy.reply)) > len(calls_in(reply.reply)):
-                reply = copy
-    step.history, step.reply = request.history, reply.reply
+            usual = _usual(logged, record)
+            copy = Exchange(reply=usual) if usual else read_reply(logged, record)
+            copied = calls_in(copy.reply)
+            if not reply.reply or len(copied) > len(calls):
+                reply, calls, step.reply = copy, copied, copy.reply
     if span.system:
-        step.history[:0] = read_events(record.decoded(span.system), record, "", "system")
+        system = read_events(record.decoded(span.system), record, "", "system")
+        step.history = step.history if system == step.history[: len(system)] else system + step.history
     step.model = reply.model or as_name(span.model) or request.model
-    step.toolset = _toolset(span.definitions, record, complete=not span.partial) or request.toolset or reply.toolset
-    for call in calls_in(step.reply):
+    step.toolset = step.toolset or reply.toolset
+    for call in calls:
         call.position = record.position or None  # the way in from there leads through attributes, not JSON
         call.stop_reason = call.stop_reason or reply.stop_reason or _stop_reason(span)
         if call.arguments == UNRECORDED[0]:
             call.arguments = None
+
+
+def _usual(logged: object, record: Record) -> list[Event] | None:
+    return read_usual(logged, record) if isinstance(logged, str) and '"parts"' in logged[:80] else None
 
 
 def _stop_reason(span: Span) -> str | None:

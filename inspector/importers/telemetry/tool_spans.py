@@ -23,7 +23,7 @@ UNRECORDED = ("__REDACTED__", "<redacted>", "[REDACTED]", "", "null")
 
 def read_tool_span(span: Span) -> Call | None:
     tool = as_name(span.tool) or _AFFIXES.sub("", span.name)
-    if tool.startswith("(merged"):  # Google's ADK sums up parallel calls in one more span
+    if tool.startswith(("(merged", "handoff to ")):  # the ADK's sum of parallel calls; the Agents SDK's handoff
         return None
     call = span.record.call(tool, None, span.call_id, time=span.start, recorded=span.recorded)
     if span.inputs and span.inputs[0] not in UNRECORDED:

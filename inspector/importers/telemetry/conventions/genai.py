@@ -52,6 +52,8 @@ def _read_tool(span: Span, found: Json) -> None:
         span.definitions = [{"name": span.tool, "description": description, "parameters": schema}]
     if found.get("pydantic_ai.tool.retry.cause") in REFUSING_CAUSES:
         span.recorded = "refused"
+    elif found.get("error.type"):
+        span.recorded = "failed"
     elif span.recorded != "failed" and "gen_ai.tool.status" in found:
         span.recorded = status_of(found["gen_ai.tool.status"]) or span.recorded
     if not span.inputs and "gen_ai.input.messages" in found:
@@ -70,7 +72,9 @@ def _read_model(span: Span, found: Json) -> None:
     span.model = found.get("gen_ai.response.model") or span.model or found.get("gen_ai.request.model")
     span.stop_reason = span.stop_reason or found.get("gen_ai.response.finish_reasons")
     span.system = found.get("gen_ai.system_instructions") or found.get("system_prompt")
-    span.definitions = span.definitions or found.get("gen_ai.tool.definitions") or _pydantic_tools(span, found)
+    span.definitions = span.definitions or found.get("gen_ai.tool.definitions")
+    if not span.definitions and "model_request_parameters" in found:
+        span.definitions = _pydantic_tools(span, found)
     span.offer(found.get("gen_ai.input.messages"), found.get("gen_ai.output.messages"))
     if "gen_ai.output" in found:
         span.offer(None, _any_agent_reply(span.record.decoded(found["gen_ai.output"])))

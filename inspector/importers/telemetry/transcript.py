@@ -1,0 +1,111 @@
+"""A trace's conversation. Each request repeats the history, of which only what is new is kept."""
+
+from collections import deque
+from collections.abc import Hashable
+
+from inspector.importers.exchange import Answer, Event
+from inspector.importers.frameworks.messages import calls_in
+from inspector.importers.telemetry.copies import content_of, has_own_id
+from inspector.importers.telemetry.steps import Step
+from inspector.importers.unanswered import Unanswered
+from inspector.records import Call, Message
+
+
+class Transcript:
+    """It also gives calls the results that only a later request records."""
+
+    def __init__(self, known_results: set[str | None]) -> None:
+        self.events: list[Event] = []
+        self._results = known_results
+        self._told: dict[tuple[str, str], int] = {}  # how often each message is in `events`
+        self._by_id: dict[str | None, Call | None] = {}  # None for an id that several calls share
+        self._latest: list[Call] = []  # the calls of the model's latest turn
+
+    def hear(self, step: Step) -> None:
+        if step.run:
+            self.events.append(step.run)
+            self._index(step.run)
+            return
+        self._hear_history(step)
+        unanswered: Unanswered[Call] | None = None
+        for event in step.reply:
+            if isinstance(event, Call):
+                self.events.append(event)
+                self._index(event)
+            elif isinstance(event, Answer):  # a provider's own refusal, or an agent's whole run
+                unanswered = unanswered or _awaiting([(call, call) for call in calls_in(step.reply)])
+                self._answer(unanswered.take(event), event)
+            elif not (self.events and self.events[-1] == event):
+                self._say(event)
+        self._latest = calls_in(step.reply) or self._latest
+
+    def _index(self, call: Call) -> None:
+        if has_own_id(call):
+            self._by_id[call.id] = None if call.id in self._by_id else call
+
+    def _hear_history(self, step: Step) -> None:
+        history, counts = step.history, dict[tuple[str, str], int]()
+        # Only the results after the model's last words are its latest turn's, whatever their ids.
+        latest = len(history)
+        while latest and not _is_from_model(history[latest - 1]):
+            latest -= 1
+        unanswered: Unanswered[Call] | None = None
+        for index, event in enumerate(history):
+            if isinstance(event, Call):
+                continue
+            if isinstance(event, Answer):
+                call = self._by_id.get(event.id)
+                if call is None and index >= latest:
+                    unanswered = unanswered or _awaiting(self._echoed(history, latest))
+                    call = unanswered.take(event)
+                if self._answer(call, event) or event.text in self._results:
+                    continue
+                event = Message("tool", event.text)  # from an earlier trace, and it may be where a value came from
+            key = (event.role, event.text)
+            counts[key] = counts.get(key, 0) + 1
+            if not step.repeats or counts[key] > self._told.get(key, 0):
+                self._say(event)
+
+    def _echoed(self, history: list[Event], end: int) -> list[tuple[Call, Call]]:
+        """The latest turn's calls, each after the history's copy of it, whose id or arguments may be rewritten."""
+        start = end
+        while start and _is_from_model(history[start - 1]):
+            start -= 1
+        echoes = calls_in(history[start:end])
+        alike: dict[Hashable, deque[Call]] = {}
+        for call in self._latest:
+            alike.setdefault(content_of(call), deque()).append(call)
+        named = {(call.tool, call.id): call for call in self._latest if call.id}
+        pairs = []
+        for echo in echoes:
+            same = alike.get(content_of(echo))
+            if original := same.popleft() if same else named.get((echo.tool, echo.id)):
+                pairs.append((echo, original))
+        return pairs if echoes else [(call, call) for call in self._latest]
+
+    def _answer(self, call: Call | None, answer: Answer) -> bool:
+        if call is None:
+            return False
+        if call.result is None:
+            call.result = answer.text
+        outcome = answer.outcome() if call.recorded in (None, "failed") else None
+        call.recorded = outcome if outcome == "refused" else call.recorded or outcome
+        self._results.add(answer.text)
+        return True
+
+    def _say(self, message: Message) -> None:
+        key = (message.role, message.text)
+        self._told[key] = self._told.get(key, 0) + 1
+        self.events.append(message)
+
+
+def _is_from_model(event: Event) -> bool:
+    return isinstance(event, Call) or (isinstance(event, Message) and event.role == "assistant")
+
+
+def _awaiting(pairs: list[tuple[Call, Call]]) -> Unanswered[Call]:
+    """Each pair is a call as its result knows it, and the call that is to get the result."""
+    unanswered: Unanswered[Call] = Unanswered()
+    for echo, call in pairs:
+        unanswered.add(echo, call, 0)
+    return unanswered
