@@ -230,8 +230,10 @@ def _tools_anywhere(value: object) -> list[Tool]:
     tools = list(read_tools(value))
     if any(tool.schema or tool.free_text for tool in tools) or (tools and _is_bare_definition(value)):
         return tools
-    if value and all(isinstance(schema, dict) and _is_object_schema(schema) for schema in value.values()):
-        return [Tool(name, to_json(schema)) for name, schema in value.items()]
+    if value and all(isinstance(entry, dict) and "name" not in entry for entry in value.values()):
+        schemas = {name: entry if _is_object_schema(entry) else _schema_of(entry) for name, entry in value.items()}
+        if any(map(_is_object_schema, schemas.values())) and "tools" not in value:
+            return [_tool(value[name] | {"name": name}, schema) for name, schema in schemas.items()]
     return _tools_anywhere([member for key, member in value.items() if key not in _CONVERSATION_KEYS])
 
 
@@ -240,5 +242,5 @@ def _is_bare_definition(entry: dict[str, Any]) -> bool:
     return not entry.keys().isdisjoint(("description", "type")) and entry.keys() <= {"name", "description", "type"}
 
 
-def _is_object_schema(schema: dict[str, Any]) -> bool:
-    return schema.get("type") == "object" or isinstance(schema.get("properties"), dict)
+def _is_object_schema(schema: object) -> bool:
+    return isinstance(schema, dict) and (schema.get("type") == "object" or isinstance(schema.get("properties"), dict))

@@ -11,6 +11,7 @@ import yaml
 DEPTH = 200
 ALIAS_CHARS = 32_000_000
 """What aliases may add to one part."""
+PART_CHARS = 64_000_000
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -74,7 +75,7 @@ class _Builder:
             yield event
 
     def part(self, event: Any) -> Any:
-        self._aliased = 0
+        self._size = self._aliased = 0
         return self._node(event, 0)
 
     def _node(self, event: Any, depth: int) -> Any:
@@ -82,6 +83,8 @@ class _Builder:
             return self._alias(event)
         if depth > DEPTH:
             raise YamlError(f"the YAML is nested more than {DEPTH} deep", _line(event))
+        if self._size > PART_CHARS:
+            raise YamlError(f"the record is longer than {PART_CHARS:,} characters", _line(event))
         before = self._size
         self._size += _NODE_CHARS
         value: Any

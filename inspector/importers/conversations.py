@@ -30,8 +30,8 @@ class _Conversation:
 class _Kept:
     __slots__ = ("call", "chars", "conversation", "history_only", "number", "whole")
 
-    def __init__(self, call: Call, conversation: _Conversation, *, whole: bool) -> None:
-        self.call: Call | None = call  # None once it is released
+    def __init__(self, call: Call | None, conversation: _Conversation, *, whole: bool) -> None:
+        self.call = call  # None once it is released
         self.conversation = conversation
         self.number = conversation.calls
         self.whole = whole  # no later exchange can add to it
@@ -48,7 +48,7 @@ class Conversations:
     def __init__(self) -> None:
         self._held: deque[_Kept] = deque()
         self._held_chars = 0
-        self._echoes: Echoes[_Kept] = Echoes()
+        self._echoes: Echoes[_Kept] = Echoes(lambda trace: _Kept(None, _Conversation(trace), whole=False))
         self._threads: Recent[object, _Conversation] = Recent(limits.OPEN_CONVERSATIONS)
         self._traces = self._turns = 0
 
@@ -110,7 +110,7 @@ class Conversations:
                     conversation.said, conversation.turn = said, turn
                     kept = self._keep(event, conversation, exchange)
                     kept.history_only = True
-                    self._echoes.remember(seen, kept, from_reply=False)
+                    self._echoes.remember(seen, kept, event.trace or "", from_reply=False)
                 conversation, number, said = kept.conversation, kept.number, []
                 unanswered.add(event, kept, turn)
             elif isinstance(event, Answer):
@@ -144,7 +144,7 @@ class Conversations:
                 kept = self._keep(event, conversation, details)
                 conversation.unanswered.add(event, kept, conversation.turn)
                 if seen:
-                    self._echoes.remember(seen, kept, from_reply=True)
+                    self._echoes.remember(seen, kept, event.trace or "", from_reply=True)
             elif isinstance(event, Answer):
                 conversation.turn = 0
                 answered = conversation.unanswered.take(event)
@@ -193,7 +193,7 @@ class Conversations:
             return
         call.result, call.recorded = answer.text, call.recorded or answer.outcome()
         self._weigh(kept, len(answer.text))
-        if kept.history_only and call.toolset and call.tool not in call.toolset.tools and _seems_to_have_run(call):
+        if kept.history_only and call.toolset and call.tool not in call.toolset.tools and seems_to_have_run(call):
             # The list is a later request's, and the tools on offer have evidently changed since.
             call.toolset = Toolset.of(call.toolset.tools.values(), complete=False)
 
@@ -233,5 +233,5 @@ def _improve(kept: _Kept, original: Call, details: Exchange) -> None:
         call.stop_reason, call.toolset = original.stop_reason or details.stop_reason, details.toolset or call.toolset
 
 
-def _seems_to_have_run(call: Call) -> bool:
+def seems_to_have_run(call: Call) -> bool:
     return call.recorded == "ran" or (call.recorded is None and not _COMPLAINT.search((call.result or "")[:200]))

@@ -5,6 +5,8 @@ alike. So a call is also known by its place, a hash of the user's messages and t
 """
 
 import re
+from collections import OrderedDict
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -12,21 +14,24 @@ import msgspec
 from msgspec import Struct
 
 from inspector.importers import limits
+from inspector.importers.forgotten import Forgotten
 from inspector.importers.jsontext import decode_strictly
-from inspector.importers.recent import Recent
 from inspector.records import Call
 
 Kept = TypeVar("Kept")
 
-_COUNTER_ID = re.compile(r"(.*[\W_])?\d{1,6}|.{0,7}")  # call_0, functions.search:2: other conversations have it too
+_COUNTER_ID = re.compile(r"(?<![^\W_])\d{1,6}$")  # call_0, functions.search:2: other conversations have it too
+_SHORTEST_TELLING_ID = 8
 _ALIKE = 32  # the most calls remembered under one key
+_KEYS_A_CALL = 5
+_PLACE_AND_ID, _CONTENT_AND_ID, _PLACE, _ID, _CONTENT = range(_KEYS_A_CALL)
 _CACHED_CHARS = 2_000
 _encode_sorted = msgspec.json.Encoder(order="sorted").encode
 
 
 def is_telling(call_id: str | None) -> bool:
     """Whether an id looks as if no other conversation would have it."""
-    return not _COUNTER_ID.fullmatch(call_id or "")
+    return call_id is not None and len(call_id) >= _SHORTEST_TELLING_ID and not _COUNTER_ID.search(call_id[-7:])
 
 
 class Sighting(Struct, gc=False):
@@ -52,50 +57,58 @@ class Trail:
 
     def sight(self, call: Call) -> Sighting:
         text = call.arguments or "{}"
-        content = hash((call.tool, _cached_meaning(text) if len(text) < _CACHED_CHARS else _meaning(text)))
+        content = hash((call.tool, _cached_meaning(text) if len(text) < _CACHED_CHARS else meaning(text)))
         self._place = hash((self._place, content))
         return Sighting(call.id, call.tool, content, self._place, self._prompt)
 
 
-def _meaning(arguments: str) -> int:
+def meaning(arguments: str) -> int:
     try:
         return hash(_encode_sorted(decode_strictly(arguments)))
     except (ValueError, RecursionError):
         return hash(arguments)
 
 
-_cached_meaning = lru_cache(maxsize=4096)(_meaning)
+_cached_meaning = lru_cache(maxsize=4096)(meaning)
 
 
-class _Known(Struct, Generic[Kept]):
+class _Known(Struct, Generic[Kept], eq=False):
     kept: Kept
+    trace: str
     id: str | None
     prompt: int | None
     from_reply: bool
+    lasting_key: int  # what it is known by once it has left memory
     last_request: int = 0  # the latest request to repeat it; 0 for none yet
 
 
 class Echoes(Generic[Kept]):
-    """The recent calls, each with whatever the caller keeps for it."""
+    """The calls so far, each with what the caller keeps for it. For an old one, `revive` makes that from its trace."""
 
-    def __init__(self) -> None:
-        self._index: Recent[int, list[_Known[Kept]]] = Recent(limits.REMEMBERED_CALLS * 5)
+    def __init__(self, revive: Callable[[str], Kept]) -> None:
+        self._index: OrderedDict[int, list[_Known[Kept]]] = OrderedDict()  # the least recently used first
+        self._forgotten = Forgotten()
+        self._revive = revive
         self._request = 0
 
     def begin_request(self) -> None:
         """Each known call can be matched once in a request."""
         self._request += 1
 
-    def remember(self, seen: Sighting, kept: Kept, *, from_reply: bool) -> None:
-        known = _Known(kept, seen.id, seen.prompt, from_reply, 0 if from_reply else self._request)
-        for key in _exact_keys(seen) + (_loose_keys(seen) if from_reply else _loose_keys(seen)[:1]):
+    def remember(self, seen: Sighting, kept: Kept, trace: str, *, from_reply: bool) -> None:
+        exact, loose = _exact_keys(seen), _loose_keys(seen)
+        known = _Known(kept, trace, seen.id, seen.prompt, from_reply, exact[is_telling(seen.id)])
+        known.last_request = 0 if from_reply else self._request
+        for key in exact + (loose if from_reply else loose[:1]):
             self._file(key, known)
 
     def recall(self, seen: Sighting) -> Kept | None:
         keys = _exact_keys(seen)
-        known = self._in_place(keys[0]) or self._moved(keys[1], seen) or self._rewritten(seen)
+        known = self._in_place(keys[0]) or self._moved(keys[1], seen) or self._old(seen) or self._rewritten(seen)
         if known is None:
             return None
+        if known.lasting_key not in keys:
+            known.lasting_key = keys[is_telling(seen.id)]
         known.last_request = self._request
         self._file(keys[0], known)
         self._file(keys[1], known)
@@ -103,7 +116,7 @@ class Echoes(Generic[Kept]):
 
     def claim(self, seen: Sighting) -> Kept | None:
         """For a call in a reply: the same call, if a later request that repeats it was logged first."""
-        for known in self._index.get(_loose_keys(seen)[0], ()):
+        for known in self._index.get(hash((_PLACE, seen.place)), ()):
             if not known.from_reply and seen.id in (None, known.id):
                 known.from_reply = True
                 return known.kept
@@ -111,6 +124,9 @@ class Echoes(Generic[Kept]):
 
     def _in_place(self, key: int) -> _Known[Kept] | None:
         """Of identical runs, the one that has not come back yet."""
+        alike = self._index.get(key)
+        if alike and len(alike) == 1 and alike[0].last_request != self._request:
+            return alike[0]
         free = self._free(key)
         return next((known for known in free if not known.last_request), free[0]) if free else None
 
@@ -124,22 +140,32 @@ class Echoes(Generic[Kept]):
         """A client may give a call a new id, or repair its arguments, before it first sends it back."""
         return next((known for key in _loose_keys(seen) for known in self._free(key) if not known.last_request), None)
 
+    def _old(self, seen: Sighting) -> _Known[Kept] | None:
+        key = _exact_keys(seen)[is_telling(seen.id)]
+        trace = self._forgotten.trace_of(key)
+        return None if trace is None else _Known(self._revive(trace), trace, seen.id, seen.prompt, True, key)
+
     def _free(self, key: int) -> list[_Known[Kept]]:
         return [known for known in self._index.get(key, ()) if known.last_request != self._request]
 
     def _file(self, key: int, known: _Known[Kept]) -> None:
-        alike = self._index.get(key)
-        if alike is None:
-            alike = [known]
-        elif alike[0] is not known:
-            alike = [known, *(other for other in alike[:_ALIKE] if other is not known)]
-        self._index.put(key, alike)
+        index = self._index
+        if (alike := index.get(key)) is not None:
+            index.move_to_end(key)
+            if alike[0] is not known:
+                alike[:] = [known, *(other for other in alike[:_ALIKE] if other is not known)]
+            return
+        index[key] = [known]
+        if len(index) > limits.REMEMBERED_CALLS * _KEYS_A_CALL:
+            oldest, dropped = index.popitem(last=False)
+            if dropped[0].lasting_key == oldest:
+                self._forgotten.add(oldest, dropped[0].trace)
 
 
 def _exact_keys(seen: Sighting) -> tuple[int, ...]:
-    return hash((1, seen.place, seen.id)), hash((2, seen.content, seen.id))
+    return hash((_PLACE_AND_ID, seen.place, seen.id)), hash((_CONTENT_AND_ID, seen.content, seen.id))
 
 
 def _loose_keys(seen: Sighting) -> tuple[int, ...]:
-    by_id = (hash((3, seen.id, seen.tool, seen.prompt)),) if seen.id else ()
-    return hash((4, seen.place)), *by_id, hash((5, seen.content))
+    by_id = (hash((_ID, seen.id, seen.tool, seen.prompt)),) if seen.id else ()
+    return hash((_PLACE, seen.place)), *by_id, hash((_CONTENT, seen.content))

@@ -2,11 +2,14 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
 import msgspec
 
 from inspector.text import to_json
+
+Spelling = Callable[[Any], str]
 
 SPACE = re.compile(r"[ \t\r\n]*")
 _SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
@@ -44,10 +47,11 @@ class Evidence:
     here for the text of the few that are arguments, so nothing is located unless it is wanted.
     """
 
-    __slots__ = ("_documents", "_parents", "_spans", "_unindexed")
+    __slots__ = ("_documents", "_parents", "_spans", "_spell", "_unindexed")
 
     def __init__(self) -> None:
         self._documents: dict[int, tuple[Any, str]] = {}  # by the id of the decoded value, which this keeps alive
+        self._spell: Spelling | Literal[False] | None = None
         self._unindexed: list[Any] = []
         self._parents: dict[int, tuple[Any, Any]] = {}
         self._spans: dict[int, dict[str | int, tuple[int, int]]] = {}
@@ -69,6 +73,10 @@ class Evidence:
         """The text of an object or list as it was written. One that no text stands behind is written afresh."""
         if not isinstance(node, dict | list):
             return to_json(node)
+        if self._spell is None and len(self._documents) == 1:
+            self._spell = _spelling_of(*next(iter(self._documents.values())))
+        if self._spell and len(self._documents) == 1:
+            return self._spell(node)
         while self._unindexed and id(node) not in self._parents and id(node) not in self._documents:
             self._index(self._unindexed.pop())
         steps, root = [], node
@@ -95,6 +103,22 @@ class Evidence:
                 if (type(child) is dict or type(child) is list) and id(child) not in self._documents:
                     parents[id(child)] = (parent, key)
                     waiting.append(child)
+
+
+def _spelling_of(value: object, text: str) -> Spelling | Literal[False]:
+    """The writer that gives exactly `text` again, and so every part of it. Most logs come from one of these."""
+    if not text.startswith('": ', text.find('":')):
+        spell: Spelling = _compact
+    else:
+        spell = json.dumps if text.isascii() else to_json
+    try:
+        return spell if "\n" not in text and spell(value) == text else False
+    except (ValueError, RecursionError):
+        return False
+
+
+def _compact(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _member_spans(text: str, start: int) -> dict[str | int, tuple[int, int]]:

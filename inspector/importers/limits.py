@@ -7,7 +7,7 @@ WHOLE_DOCUMENT_CHARS = 4_000_000
 """A longer JSON document is read one list item at a time, where its format allows."""
 
 EXPANSION_RATIO = 500
-EXPANSION_FLOOR = 64_000_000
+EXPANSION_FLOOR = 32_000_000
 """Past this many bytes, an archive may not inflate to more than `EXPANSION_RATIO` times its size."""
 
 ARCHIVE_DEPTH = 3
@@ -16,8 +16,8 @@ HELD_CALLS = 10_000
 HELD_CHARS = 64_000_000
 """A call waits for its result until this many later calls, or this much of their text, have been read."""
 
-REMEMBERED_CALLS = 20_000
-"""How many recent calls are recognised when a request repeats them as history."""
+REMEMBERED_CALLS = 10_000
+"""The recent calls kept in memory, to be recognised in later requests. Older ones go to a temporary database."""
 
 OPEN_CONVERSATIONS = 10_000
 MESSAGES_BETWEEN_CALLS = 10_000

@@ -11,13 +11,13 @@ from inspector.importers.containers.archives import HEAD_BYTES, STDIN, Progress,
 from inspector.importers.containers.json_records import JsonRecords
 from inspector.importers.containers.records import Records, open_records, records_of
 from inspector.importers.format import UNEXPECTED_SHAPE, Format
-from inspector.importers.formats import native
+from inspector.importers.formats import native, native_lines
 from inspector.importers.formats.mapped import mapped_format
 from inspector.importers.options import ReadOptions
 from inspector.importers.recognition import Choice, recognise, unwrap
 from inspector.importers.record import Record
 from inspector.importers.registry import format_named
-from inspector.importers.splitting import Part, open_part, split_log
+from inspector.importers.splitting import Part, open_part, split_log, usual_calls
 from inspector.records import Call, Problem
 
 __all__ = ["Found", "Part", "ReadOptions", "find_logs", "raw_record", "read_log", "read_part", "read_text", "split_log"]
@@ -49,10 +49,11 @@ def find_logs(
 def _files_under(top: str) -> list[str]:
     """Hidden folders are left out. One that cannot be listed is named, so that reading it reports why."""
     files: list[str] = []
-    for folder, folders, names in os.walk(top, onerror=lambda error: files.append(error.filename)):
+    unlisted: list[OSError] = []
+    for folder, folders, names in os.walk(top, onerror=unlisted.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files += (str(Path(folder, name)) for name in sorted(names))
-    return files
+        files += [str(Path(folder, name)) for name in sorted(names)]
+    return files + [error.filename for error in unlisted]
 
 
 def _is_log(path: str, options: ReadOptions) -> bool:
@@ -90,6 +91,11 @@ def read_log(
 
 def read_part(part: Part) -> Iterator[Call | Problem]:
     """What `read_log` gives for the lines of one part."""
+    calls = usual_calls(part)
+    return _read_part_carefully(part) if calls is None else iter(calls)
+
+
+def _read_part_carefully(part: Part) -> Iterator[Call | Problem]:
     try:
         with open_part(part) as records:
             yield from Reading(records, part.path, part.options, Choice(native.FORMAT))
@@ -143,7 +149,7 @@ class Reading:
         chosen, wrapper = self.choice.format, self.choice.wrapper
         reader, context_paths = chosen.reader(), self._options.context_paths
         if chosen is native.FORMAT and not wrapper and not context_paths and isinstance(self._records, JsonRecords):
-            self._records.shortcut = native.read_line
+            self._records.shortcut = native_lines.read_line
         opening, self.opening = self.opening, []
         for item in chain(_drained(opening), self._rest):
             if not isinstance(item, Record):

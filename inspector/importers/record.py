@@ -25,6 +25,7 @@ class Record(Struct):
     context: Json | None = None  # from `--map context.KEY=PATH`
     known: Json | None = None  # context from a logger's wrapper
     context_paths: dict[str, Steps] | None = None
+    is_row: bool = False  # of a table, so every value is text and an empty one says nothing
     evidence: Evidence = field(default_factory=Evidence)
 
     def decoded(self, value: Any) -> Any:

@@ -11,12 +11,14 @@ from msgspec import Struct
 
 from inspector.importers import limits
 from inspector.importers.containers.json_records import JsonRecords
-from inspector.importers.formats import native
+from inspector.importers.formats import native, native_lines
 from inspector.importers.jsontext import loads
 from inspector.importers.options import ReadOptions
 from inspector.importers.record import Record
+from inspector.records import Call
 
 PART_BYTES = 2_000_000
+_LONGEST_AT_ONCE = 16_000_000
 _LOOKAHEAD = 65_536
 
 
@@ -74,6 +76,18 @@ def _next_record(file: BinaryIO, offset: int, size: int) -> int:
             return min(offset + found + 1, size)
         offset += _LOOKAHEAD
     return size
+
+
+def usual_calls(part: Part) -> list[Call] | None:
+    """The part's calls, decoded all at once; None if anything about it needs care."""
+    if part.options.mapping or part.end - part.start > _LONGEST_AT_ONCE:
+        return None
+    try:
+        with Path(part.path).open("rb") as file:
+            file.seek(part.start)
+            return native_lines.read_lines(file.read(part.end - part.start), part.path, part.line)
+    except OSError:
+        return None
 
 
 class _Range(io.RawIOBase):

@@ -43,8 +43,15 @@ def paths_in(records: Iterable[Record]) -> dict[str, str]:
             if len(found) >= _MOST_PATHS:
                 return found
             if not found.get(path):
-                found[path] = "" if value is None else cut(value if isinstance(value, str) else to_json(value), 80)
+                found[path] = _example(value)
     return found
+
+
+def _example(value: object) -> str:
+    try:
+        return "" if value is None else cut(value if isinstance(value, str) else to_json(value), 80)
+    except RecursionError:
+        return "[…]"
 
 
 def _members(record: Record, value: object, path: str, depth: int) -> Iterator[tuple[str, object]]:

@@ -3,8 +3,8 @@
 import re
 from datetime import UTC, datetime
 
-_LATEST = 100_000_000_000  # the year 5138 in seconds and 1973 in milliseconds, so the unit is never in doubt
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?)(:\d\d\S*)\s*(\S*))?")
+LATEST = 100_000_000_000  # the year 5138 in seconds and 1973 in milliseconds, so the unit is never in doubt
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[Tt ]+(\d\d?)(:\d\d\S*)\s*(\S*))?")
 _HTTP_DATE = re.compile(r"(\w{3}, )?\d\d? \w{3,9} \d{4} \d\d?:\d\d(:\d\d)?( (GMT|UTC|[+-]\d{4}))?")
 _PREFIX = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?")
 
@@ -20,9 +20,9 @@ def parse_time(value: object) -> float | None:
         except ValueError:
             moment = None
         return _seconds(moment) if moment else _from_other_text(value.strip())
-    if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < _LATEST * 10**9:
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < LATEST * 10**9:
         scale = 1
-        while value >= _LATEST * scale:
+        while value >= LATEST * scale:
             scale *= 1000
         return value / scale
     return None
@@ -36,7 +36,7 @@ def time_in(prefix: str) -> float | None:
 
 def _seconds(moment: datetime) -> float | None:
     seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    return seconds if 0 < seconds < _LATEST else None
+    return seconds if 0 < seconds < LATEST else None
 
 
 def _from_other_text(text: str) -> float | None:

@@ -1,6 +1,5 @@
 """Pair tools' results with their calls."""
 
-from collections import deque
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -13,7 +12,7 @@ Kept = TypeVar("Kept")
 _PARALLEL = 1_000  # the most calls of one turn that can be paired without an id
 
 
-class _Slot(Struct, Generic[Kept]):
+class _Slot(Struct, Generic[Kept], eq=False):
     kept: Kept
     id: str | None
     tool: str
@@ -27,14 +26,16 @@ class Unanswered(Generic[Kept]):
 
     def __init__(self) -> None:
         self._by_id: dict[str, list[_Slot[Kept]]] = {}
-        self._latest: deque[_Slot[Kept]] | None = None
+        self._latest: list[_Slot[Kept]] = []
         self._turn = 0
 
     def add(self, call: Call, kept: Kept, turn: int) -> None:
-        if self._latest is None or turn != self._turn:
-            self._latest, self._turn = deque(maxlen=_PARALLEL), turn
+        if turn != self._turn:
+            self._latest, self._turn = [], turn
         slot = _Slot(kept, call.id, call.tool, turn)
         self._latest.append(slot)
+        if len(self._latest) > _PARALLEL:
+            del self._latest[0]
         if call.id:
             sharing = self._by_id.get(call.id)
             if sharing and sharing[0].turn == turn and len(sharing) < _PARALLEL:
@@ -47,7 +48,7 @@ class Unanswered(Generic[Kept]):
     def take(self, answer: Answer) -> Kept | None:
         """By id; else the first call of the latest turn that the answer's name and id do not rule out."""
         sharing = self._by_id.get(answer.id) if answer.id else None
-        slot = sharing[0] if sharing else next((slot for slot in self._latest or () if _may_answer(answer, slot)), None)
+        slot = sharing[0] if sharing else next((slot for slot in self._latest if _may_answer(answer, slot)), None)
         if slot is None:
             return None
         if slot.id and _discard(self._by_id.get(slot.id), slot):
@@ -61,10 +62,9 @@ def _may_answer(answer: Answer, slot: _Slot[Kept]) -> bool:
     return not (answer.id and slot.id) and answer.tool in (None, slot.tool)
 
 
-def _discard(slots: list[_Slot[Kept]] | deque[_Slot[Kept]] | None, slot: _Slot[Kept]) -> bool:
+def _discard(slots: list[_Slot[Kept]] | None, slot: _Slot[Kept]) -> bool:
     """Return whether that emptied `slots`."""
-    for index, other in enumerate(slots or ()):
-        if other is slot and slots:
-            del slots[index]
-            return not slots
+    if slots and slot in slots:
+        slots.remove(slot)
+        return not slots
     return False

@@ -1,7 +1,7 @@
 """What a logger's or recorder's own keys say about the payload beside them."""
 
 from inspector.importers.times import parse_time
-from inspector.importers.values import Json, as_name
+from inspector.importers.values import Json, as_name, dig, first
 
 _TIME_KEYS = (
     "timestamp",
@@ -14,17 +14,19 @@ _TIME_KEYS = (
     "start_time",
     "recorded_at",
 )
+# Of two keys for the same thing, the later wins.
 _IDENTITIES = {
-    "user_id": "user_id",
-    "userId": "user_id",
-    "user": "user_id",
     "safety_identifier": "user_id",
+    "user": "user_id",
+    "userId": "user_id",
+    "user_id": "user_id",
     "session_id": "session_id",
     "sessionId": "session_id",
     "conversation_id": "conversation_id",
     "thread_id": "thread_id",
 }
 _IDENTITY_HOLDERS = ("metadata", "requestMetadata", "labels", "context", "extra")
+_IDENTITY_KEYS = frozenset((*_IDENTITIES, *_IDENTITY_HOLDERS))
 _REQUEST_KEYS = ("custom_id", "request_id", "requestId", "req_id", "correlation_id")
 
 
@@ -32,15 +34,26 @@ def time_of(wrapper: Json) -> float | None:
     for key in _TIME_KEYS:
         if key in wrapper and (time := parse_time(wrapper[key])):
             return time
-    return None
+    return date_of(wrapper.get("response"))
+
+
+def date_of(response: object) -> float | None:
+    """An HTTP response's date, the only header that is ever read."""
+    headers = dig(response, "headers")
+    date = first(headers, "date", "Date") if isinstance(headers, dict) else None
+    return parse_time(date[0] if isinstance(date, list) and date else date) if date else None
 
 
 def identities(wrapper: Json) -> Json | None:
     """User and session ids, as context."""
+    if _IDENTITY_KEYS.isdisjoint(wrapper):
+        return None
     found: Json = {}
-    for holder in (*(wrapper[key] for key in _IDENTITY_HOLDERS if key in wrapper), wrapper):
-        if isinstance(holder, dict) and not holder.keys().isdisjoint(_IDENTITIES):
-            found |= {name: holder[key] for key, name in reversed(_IDENTITIES.items()) if as_name(holder.get(key))}
+    for holder in (*map(wrapper.get, _IDENTITY_HOLDERS), wrapper):
+        if type(holder) is dict:
+            for key in _IDENTITIES:
+                if key in holder and as_name(holder[key]):
+                    found[_IDENTITIES[key]] = holder[key]
     return found or None
 
 

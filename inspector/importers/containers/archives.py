@@ -4,7 +4,7 @@ import io
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +18,7 @@ MEMBER_MARK = "!"  # between an archive's name and a member's
 Progress = Callable[[int], None]
 
 HEAD_BYTES = 65_536
+_BOMB = f"it inflates to over {limits.EXPANSION_RATIO} times its size; if that is right, unpack it first"
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _ZIPFILE = "zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile"
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": _ZSTD, b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
@@ -26,6 +27,20 @@ _COMPRESSORS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": _ZSTD, b"BZh": "bz2", 
 def decompressor(head: bytes) -> ModuleType | None:
     """The module whose `open` inflates content that starts like this."""
     return next((import_module(name) for magic, name in _COMPRESSORS.items() if head.startswith(magic)), None)
+
+
+def _allowance(packed_bytes: int) -> int:
+    return max(limits.EXPANSION_FLOOR, packed_bytes * limits.EXPANSION_RATIO)
+
+
+def _opens_as_a_bomb(head: bytes) -> bool:
+    """Inflating is far quicker than reading what comes out, so this refuses a bomb before any time is spent on it."""
+    module, left = decompressor(head), _allowance(len(head))
+    if module:
+        with suppress(Exception), module.open(io.BytesIO(head)) as stream:  # the head ends in mid-stream
+            while left >= 0 and (block := stream.read1(HEAD_BYTES)):
+                left -= len(block)
+    return left < 0
 
 
 class _Meter:
@@ -41,7 +56,7 @@ class _Meter:
 
     def made(self, count: int) -> None:
         self.inflated += count
-        self.exceeded = self.inflated > max(limits.EXPANSION_FLOOR, self.read * limits.EXPANSION_RATIO)
+        self.exceeded = self.inflated > _allowance(self.read)
 
 
 class Content(io.RawIOBase):
@@ -72,7 +87,7 @@ class Content(io.RawIOBase):
 
     def _take(self, size: int) -> bytes:
         if self._meter.exceeded:
-            self.failure = f"it inflates to over {limits.EXPANSION_RATIO} times its size; if that is right, unpack it"
+            self.failure = _BOMB
         if self.failure:
             return b""
         try:
@@ -104,6 +119,8 @@ def _unpack(content: Content, seekable: Any, meter: _Meter, depth: int) -> Itera
         yield content
     elif depth >= limits.ARCHIVE_DEPTH:
         yield Problem(content.name, None, f"archives are nested more than {limits.ARCHIVE_DEPTH} deep")
+    elif _opens_as_a_bomb(content.head):
+        yield Problem(content.name, None, _BOMB)
     else:
         packed = io.BufferedReader(content)
         if module := decompressor(content.head):
@@ -128,12 +145,16 @@ def _unpack_members(
         except Exception as error:  # damage, a password or an unknown method: each has an exception of its own
             yield Problem(archive, None, f"cannot open the archive: {error}")
             return
+        if stream is None:
+            yield Problem(f"{archive}{MEMBER_MARK}{name}", None, _BOMB)
+            continue
         member = Content(f"{archive}{MEMBER_MARK}{name}", stream, meter, inflated=True)
         member.archived = True
         yield from _unpack(member, None, meter, depth + 1)
 
 
 def _zip_members(packed: io.BufferedIOBase, seekable: Any, meter: _Meter) -> Iterator[tuple[str, Any]]:
+    """Each member's name and stream; None for one that declares itself a bomb."""
     with ExitStack() as stack:
         counted = seekable is None
         if seekable is None:  # a zip's index is at its end
@@ -145,7 +166,11 @@ def _zip_members(packed: io.BufferedIOBase, seekable: Any, meter: _Meter) -> Ite
         size = seekable.seek(0, io.SEEK_END)
         for entry in archive.infolist():
             # A name written twice means its later content, as in a retried Inspect sample.
-            if not entry.is_dir() and archive.getinfo(entry.filename) is entry:
+            if entry.is_dir() or archive.getinfo(entry.filename) is not entry:
+                continue
+            if entry.file_size > _allowance(entry.compress_size):
+                yield entry.filename, None
+            else:
                 if not counted:
                     meter.read = min(size, meter.read + entry.compress_size)
                 with archive.open(entry) as stream:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, TextIO
+from typing import TextIO
 
 from inspector.importers import limits
-from inspector.importers.containers.scanner import Broken, Scanner, TooLong
+from inspector.importers.containers.scanner import Broken, Scanner
+from inspector.importers.containers.slices import read_object
 from inspector.importers.jsontext import decode_strictly
 from inspector.importers.record import Record
 from inspector.importers.times import time_in
-from inspector.importers.values import Json
 from inspector.records import Call, Problem
 from inspector.text import SURROGATE, cut
 
@@ -21,19 +21,10 @@ REMARK = re.compile(r"```\w*\s*$|(//|#)[^{]*$")  # a Markdown fence or a comment
 NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 
 _EMBEDDED = re.compile(r'\[?\{\s*(?:"|$)')
-# The main lists of HAR files, cassettes, OTLP, Jaeger, Langfuse, Inspect and home-made exports.
-_SLICED_LISTS = (
-    *("entries", "interactions", "http_interactions"),
-    *("resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "batches", "spans", "sessionSpans"),
-    *("data", "traces", "observations", "runs", "samples"),
-    *("records", "rows", "items", "calls", "logs"),
-)
-_ENVELOPES = ("log", "session")
+_STRICT_OPENING = re.compile(r'[\[\s]*\{\s*"')
 _DEEPEST = 8
 _BLANK_RUN = 100
 _REPORTED_PRELUDE = 100
-
-_Piece = tuple[Json, list[tuple[Any, str]], int]  # a value, the texts behind it, its line
 
 
 class JsonRecords:
@@ -44,6 +35,7 @@ class JsonRecords:
         self._scanner = Scanner(stream, line)
         self._source = source
         self._groups = 0
+        self._documents = line - 1
         self._from_logger: bool | None = None if line == 1 else False  # whether other text is to be expected
         self._prelude: list[tuple[Problem, str]] = []  # lines of other text before the first record
         self._other_lines = 0
@@ -114,17 +106,21 @@ class JsonRecords:
 
     def _begin(self, *, from_logger: bool) -> Iterator[Problem]:
         if self._from_logger is None:
-            self._from_logger = from_logger
+            self._from_logger = from_logger or any(_is_loggers(text) for _, text in self._prelude)
             prelude, self._prelude, self._other_lines = self._prelude, [], 0
-            if not from_logger:
+            if not self._from_logger:
                 yield from (problem for problem, text in prelude if not REMARK.match(text))
 
     def _document(self, time: float | None, *, spread: bool) -> Iterator[Record | Problem]:
         scanner = self._scanner
+        line = scanner.line
+        self._documents += 1
         try:
             yield from self._list("", time, 0) if scanner.peek() == "[" else self._object("", 0, time)
         except Broken as error:
-            yield Problem(self._source, scanner.line, str(error))
+            # A logger may also print objects in its own language's notation.
+            if not self._from_logger or scanner.line > line or _STRICT_OPENING.match(scanner.buffer, scanner.at):
+                yield Problem(self._source, scanner.line, str(error))
             if spread:
                 scanner.skip_to_line(("{", "["))
             else:
@@ -160,7 +156,8 @@ class JsonRecords:
             index += 1
 
     def _object(self, position: str, group: int, time: float | None) -> Iterator[Record | Problem]:
-        for number, (value, texts, line) in enumerate(self._pieces(0), 1):
+        pieces = read_object(self._scanner, at_the_top=self._documents == 1 and not position)
+        for number, (value, texts, line, _) in enumerate(pieces, 1):
             if any(not text.isascii() and SURROGATE.search(text) for _, text in texts):
                 yield Problem(self._source, line, NOT_UTF8)
                 continue
@@ -170,51 +167,7 @@ class JsonRecords:
                 record.evidence.add(part, text)
             yield record
 
-    def _pieces(self, depth: int) -> Iterator[_Piece]:
-        """The object at the position; a long one, once for each item of its main list, holding only that item."""
-        line = self._scanner.line
-        try:
-            value, text = self._scanner.value(limits.WHOLE_DOCUMENT_CHARS if depth < _DEEPEST else limits.RECORD_CHARS)
-        except TooLong:
-            if depth >= _DEEPEST:
-                raise
-            yield from self._slices(depth)
-        else:
-            yield value, [(value, text)], line
 
-    def _slices(self, depth: int) -> Iterator[_Piece]:
-        scanner = self._scanner
-        members: Json = {}
-        texts: list[tuple[Any, str]] = []
-        line, size, sliced = scanner.line, 0, False
-        scanner.take("{")
-        while not scanner.take("}"):
-            key = scanner.value()[0] if scanner.peek() == '"' else None
-            if key is None or not scanner.take(":"):
-                raise Broken("not valid JSON: expected a key" if scanner.peek() else "the record is cut off")
-            if key in _ENVELOPES and scanner.peek() == "{":
-                sliced = True
-                for value, behind, start in self._pieces(depth + 1):
-                    yield members | {key: value}, behind, start
-            elif key in _SLICED_LISTS and "messages" not in members and self._opens_list_of_objects():
-                sliced = True
-                while not scanner.take("]"):
-                    if scanner.peek() != "{":
-                        raise Broken(f"expected an object in {key}" if scanner.peek() else "the list is cut off")
-                    for value, behind, start in self._pieces(depth + 1):
-                        yield members | {key: [value]}, behind, start
-                    scanner.take(",")
-            else:
-                scanner.peek()
-                members[key], text = scanner.value()
-                texts.append((members[key], text))
-                if (size := size + len(text) + len(key)) > limits.RECORD_CHARS:
-                    raise TooLong(f"the record is longer than {limits.RECORD_CHARS:,} characters")
-            scanner.take(",")
-        if not sliced:
-            yield members, texts, line
-
-    def _opens_list_of_objects(self) -> bool:
-        scanner = self._scanner
-        is_list = scanner.peek() == "[" and re.compile(r"\[\s*\{").match(scanner.buffer, scanner.at)
-        return bool(is_list) and scanner.take("[")
+def _is_loggers(text: str) -> bool:
+    """A line with a time, or the status line that `curl -i` prints."""
+    return text.startswith("HTTP/") or ('"' not in text and time_in(text) is not None)

@@ -29,19 +29,33 @@ class Layout(NamedTuple):
 def find_layout(head: str) -> Layout | None:
     """The header is the first of the rows with the most cells that look like names."""
     csv.field_size_limit(limits.RECORD_CHARS)
-    best, most = None, 1
-    for separator in _SEPARATORS:
-        rows = list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), _ROWS_ABOVE_HEADER))
-        for number, row in enumerate(rows):
-            names = sum(bool(_COLUMN_NAME.fullmatch(cell.strip())) for cell in row)
-            if any("{" in cell for cell in row):
-                break
-            below = [len(other) for other in rows[number + 1 :] if other]
-            if names > most and names * 2 > sum(map(bool, row)) and (not below or len(row) in below):
-                best, most = Layout(separator, number, all(cell[:1] == " " for cell in row[1:])), names
-    if best and best.separator == "," and most == 2 and _UNQUOTED_JSON.search(head):
-        return None  # a sentence with a comma in it, above a logger's lines
-    return best
+    candidates = [found for separator in _SEPARATORS for found in _headers(head, separator)]
+    return max(candidates, key=lambda found: found[0])[1] if candidates else None
+
+
+def _headers(head: str, separator: str) -> Iterator[tuple[int, Layout]]:
+    """Each row that could be the header, with its count of names."""
+    plain, unpadded = (
+        list(
+            islice(
+                csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=skip),
+                _ROWS_ABOVE_HEADER,
+            )
+        )
+        for skip in (False, True)
+    )
+    for number, row in enumerate(plain):
+        if any("{" in cell for cell in row):
+            return
+        names = sum(bool(_COLUMN_NAME.fullmatch(cell.strip())) for cell in row)
+        if names < 2 or names * 2 <= sum(map(bool, row)):
+            continue
+        padded = all(cell.startswith(" ") for cell in row[1:])
+        if padded and separator == "," and _UNQUOTED_JSON.search(head):
+            continue  # a sentence, above a logger's lines
+        widths = [len(other) for other in (unpadded if padded else plain)[number + 1 :] if other]
+        if not widths or len(row) in widths:
+            yield names, Layout(separator, number, padded)
 
 
 def read_rows(stream: TextIO, source: str, layout: Layout) -> Iterator[Record | Problem]:
@@ -69,7 +83,7 @@ def read_rows(stream: TextIO, source: str, layout: Layout) -> Iterator[Record | 
         elif any(cell.strip() for cell in row[len(keys) :]):
             yield Problem(source, line, f"the row has {len(row)} cells and the header {len(keys)}; is a quote missing?")
         else:
-            yield Record({key: cell for key, cell in zip(keys, row, strict=False) if key}, source, line)
+            yield Record({key: cell for key, cell in zip(keys, row, strict=False) if key}, source, line, is_row=True)
 
 
 class _Lines:

@@ -68,7 +68,11 @@ class _Reader:
         if self._unmatched:
             self._unmatched -= {field for field in found if found[field] is not None or _is_null(record, paths[field])}
         fields = {key: record.value[key] for key in FIELDS if _is_native(key, record.value.get(key))}
-        fields |= {field: value for field, value in found.items() if value is not None}
+        fields |= {field: value for field, value in found.items() if value is not None and field in FIELDS}
+        context = {
+            field.partition(".")[2]: found[field] for field in found if "." in field and found[field] not in (None, "")
+        }
+        fields["context"] = as_dict(record.decoded(fields.get("context"))) | context
         yield from read_call({"arguments": None} | fields, record, position)
 
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, get_args
+from typing import get_args
 
-import msgspec
-from msgspec import Raw, Struct
+from msgspec import structs
 
 from inspector.definitions import read_tools
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.jsontext import loads
 from inspector.importers.record import Record
 from inspector.importers.times import parse_time
-from inspector.importers.values import Json, as_dict, as_name, dicts, text_of
+from inspector.importers.values import Json, as_dict, as_name, dicts, dig, text_of
 from inspector.records import Call, Message, Problem, Recorded, Tool, Toolset
 from inspector.text import cut, to_json
 
@@ -25,91 +24,30 @@ _OUTCOMES: dict[str, Recorded] = {
 _LOGGER_KEYS = ("level", "levelname", "severity", "event", "msg")
 
 
-class _Line(Struct, gc=False):
-    """A line in which every field has its usual type."""
-
-    tool: str
-    arguments: Raw
-    id: str | None = None
-    trace: str | None = None
-    turn: str | None = None
-    time: str | float | None = None
-    model: str | None = None
-    context: dict[str, Any] | None = None
-    result: str | None = None
-    recorded: Recorded | None = None
-    stop_reason: str | None = None
-    definition: Raw = Raw()
-    tools: Raw = Raw()
-    free_text: bool = False
-    messages: tuple[Message, ...] = ()
-    closing: tuple[Message, ...] = ()
-
-
-_decode_line = msgspec.json.Decoder(_Line).decode
-_decode_text = msgspec.json.Decoder(str | None).decode
-_QUOTE_OR_NULL = b'"n'
-
-
-def read_line(text: str, source: str, number: int) -> Call | None:
-    """The fast way to read a usual line. It gives what `read_call` would, and leaves any other line to that."""
-    try:
-        line = _decode_line(text)
-        raw = bytes(line.arguments)
-        arguments = _decode_text(raw) if raw[0] in _QUOTE_OR_NULL else raw.decode()
-        toolset = (
-            _raw_toolset(line.tool, bytes(line.definition), bytes(line.tools))
-            if line.definition or line.tools
-            else None
-        )
-    except (ValueError, RecursionError):
-        return None
-    time = line.time
-    if time and (time := parse_time(time)) is None:
-        return None
-    return Call(
-        line.tool,
-        arguments,
-        line.id or None,
-        line.trace or None,
-        line.turn or None,
-        time or None,
-        line.model or None,
-        line.context or None,
-        line.result,
-        line.recorded,
-        line.stop_reason or None,
-        toolset,
-        line.free_text,
-        line.messages,
-        line.closing,
-        source,
-        number,
-    )
+def _toolset_for(tool: str, definition: object, tools: object) -> Toolset | None:
+    """`definition` is the called tool's schema, or a provider's whole definition; `tools` is everything on offer."""
+    offered = {each.name: each for each in read_tools(tools)}
+    complete = isinstance(tools, list)
+    if definition is not None and (tool in offered or not complete):
+        named = as_dict(definition).get("name") or dig(definition, "function", "name")
+        described = next(read_tools(definition), None) if isinstance(named, str) else None
+        offered[tool] = structs.replace(described, name=tool) if described else Tool(tool, to_json(definition))
+    return Toolset.of(offered.values(), complete=complete) if offered or complete else None
 
 
 @lru_cache(maxsize=1024)
-def _raw_toolset(tool: str, definition: bytes | str, tools: bytes | str) -> Toolset | None:
-    """`definition` is the called tool's schema, and `tools` is everything on offer."""
-    schema, listing = (
-        loads(text if isinstance(text, str) else text.decode()) if text else None for text in (definition, tools)
-    )
-    offered = {each.name: each for each in read_tools(listing)}
-    complete = isinstance(listing, list)
-    if schema is not None and (tool in offered or not complete):
-        whole = isinstance(schema, dict) and isinstance(
-            schema.get("name") or as_dict(schema.get("function")).get("name"), str
-        )
-        described = next(read_tools(schema), None) if whole else None
-        offered[tool] = (
-            Tool(tool, described.schema, described.description) if described else Tool(tool, to_json(schema))
-        )
-    return Toolset.of(offered.values(), complete=complete) if offered or complete else None
+def toolset_from_json(tool: str, definition: bytes, tools: bytes) -> Toolset | None:
+    """Either may be empty, or JSON held in a string."""
+    record = Record({}, "")
+    values = (record.decoded(loads(text.decode())) if text else None for text in (definition, tools))
+    return _toolset_for(tool, *(None if value == "" else value for value in values))
 
 
 def read_call(fields: Json, record: Record, position: str = "") -> Iterator[Call | Problem]:
     """A call from the native fields, which may all be text, as in CSV. A field that makes no sense is reported."""
     tool = fields.get("tool")
+    if record.is_row and isinstance(tool, str):
+        tool = tool.strip() or None
     if not isinstance(tool, str):
         yield record.problem('it has no "tool"' if tool is None else f'"tool" is not text: {cut(to_json(tool), 60)}')
         return
@@ -119,12 +57,12 @@ def read_call(fields: Json, record: Record, position: str = "") -> Iterator[Call
     call = record.call(tool, fields["arguments"], fields.get("id"), position, context=_context(fields, record))
     call.trace, call.turn = as_name(fields.get("trace")), as_name(fields.get("turn"))
     call.model, call.stop_reason = as_name(fields.get("model")), as_name(fields.get("stop_reason"))
-    call.result = None if fields.get("result") is None else text_of(fields["result"])
-    call.free_text = fields.get("free_text") is True
+    result = fields.get("result")
+    call.result = None if result is None or (record.is_row and not result) else text_of(result)
+    call.free_text = fields.get("free_text") in (True, "true", "TRUE", "True")
     call.messages, call.closing = (_messages(record.decoded(fields.get(key))) for key in ("messages", "closing"))
-    definition, tools = (record.decoded(fields.get(key)) for key in ("definition", "tools"))
-    if definition not in (None, "") or tools not in (None, ""):
-        call.toolset = _raw_toolset(tool, "" if definition == "" else to_json(definition), to_json(tools))
+    if "definition" in fields or "tools" in fields:
+        call.toolset = toolset_from_json(tool, *(to_json(fields.get(key)).encode() for key in ("definition", "tools")))
     if time := fields.get("time"):
         call.time = parse_time(time)
         if call.time is None:
@@ -137,8 +75,12 @@ def read_call(fields: Json, record: Record, position: str = "") -> Iterator[Call
 
 
 def _context(fields: Json, record: Record) -> Json | None:
-    columns = {key[8:]: value for key, value in fields.items() if key.startswith("context.") and value != ""}
-    return as_dict(record.decoded(fields.get("context"))) | columns or None
+    context = as_dict(record.decoded(fields.get("context")))
+    if record.is_row:  # a table spreads an object over columns
+        context = context | {
+            key.partition(".")[2]: cell for key, cell in fields.items() if key.startswith("context.") and cell
+        }
+    return context or None
 
 
 def _messages(listed: object) -> tuple[Message, ...]:

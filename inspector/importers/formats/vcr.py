@@ -7,6 +7,7 @@ from inspector.importers.formats.http import HttpReader, RoundTrip, from_base64
 from inspector.importers.record import Record
 from inspector.importers.times import parse_time
 from inspector.importers.values import Json, as_dict, dicts, first
+from inspector.importers.wrappers import date_of
 
 
 def _interactions(record: Record) -> list[Json]:
@@ -28,7 +29,7 @@ class _Reader(HttpReader):
                 str(first(request, "uri", "url")),
                 _body(request),
                 _body(response),
-                _date(response) or parse_time(interaction.get("recorded_at")),
+                date_of(response) or parse_time(interaction.get("recorded_at")),
             )
 
 
@@ -44,11 +45,6 @@ def _body(message: Json) -> object:
     if isinstance(body, list) and body and all(isinstance(chunk, bytes) for chunk in body):
         return b"".join(body)
     return from_base64(body) if isinstance(body, str) and body.startswith("H4sI") else body  # gzip in a JSON cassette
-
-
-def _date(response: Json) -> float | None:
-    date = first(as_dict(response.get("headers")), "date", "Date")
-    return parse_time(date[0] if isinstance(date, list) and date else date)
 
 
 FORMAT = Format("vcr", "VCR cassette holding any provider's or MCP traffic", _score, _Reader)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from inspector.importers.exchange import Answer, Event, flagged
+from inspector.importers.frameworks.vercel import read_part
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first, text_of
 from inspector.records import Call, Message, Recorded
@@ -163,6 +164,8 @@ def read_block(block: Json, record: Record, position: str) -> Call | Answer | No
     for key, read in _KEYED_BLOCKS.items():
         if isinstance(inner := block.get(key), dict):
             return read(inner, record, position)
+    if "toolCallId" in block:  # the Vercel AI SDK's messages look like anyone's until a call comes
+        return next((event for event in read_part(block, record, position) if not isinstance(event, Message)), None)
     kind = block.get("type")
     if kind == "tool_use":
         return record.call(block.get("name"), block.get("input"), block.get("id"), position)

@@ -34,7 +34,7 @@ def _read_reply(body: Json, record: Record, position: str) -> Exchange:
             if isinstance(event, Call):
                 event.stop_reason = as_name(choice.get("finish_reason"))
         exchange.reply += events
-    for call in _refused_calls(body, record, f"{position}error.failed_generation"):
+    for call in _refused_calls(body, record, f"{position}error.failed_generation") if "error" in body else ():
         exchange.reply += [call, Answer(text_of(dig(body, "error", "message")), None, call.tool, "refused")]
     return exchange
 

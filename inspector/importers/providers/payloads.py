@@ -171,7 +171,11 @@ def _is_history(body: Json, key: str, member: object) -> bool:
 
 def _offered(body: Json, listing: object, messages: object) -> Toolset | None:
     """A stored prompt, a cache or the conversation itself may bring in tools that the request's list lacks."""
-    changes = [message for message in dicts(messages) if "tools" in message or _adds_tools(message)]
+    changes = [
+        message
+        for message in dicts(messages)
+        if "tools" in message or (message.get("role") == "system" and _adds_tools(message))
+    ]
     if changes and (added := [message["tools"] for message in changes if isinstance(message.get("tools"), list)]):
         listing = [listing, *added]
     hidden = changes or isinstance(body.get("prompt"), dict) or first(body, "cachedContent", "cached_content")
@@ -179,8 +183,7 @@ def _offered(body: Json, listing: object, messages: object) -> Toolset | None:
 
 
 def _adds_tools(message: Json) -> bool:
-    blocks = dicts(message.get("content")) if message.get("role") == "system" else ()
-    return any(block.get("type") == "tool_addition" for block in blocks)
+    return any(block.get("type") == "tool_addition" for block in dicts(message.get("content")))
 
 
 def _length(history: object) -> int:

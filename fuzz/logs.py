@@ -1,0 +1,50 @@
+"""Fuzz SSE and the other containers: `python fuzz/logs.py -max_total_time=60`, with atheris installed."""
+
+import io
+import json
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["inspector"]):
+    from inspector.importers.containers.records import open_records
+    from inspector.importers.containers.sse import read_events
+    from inspector.importers.reading import Reading, ReadOptions
+    from inspector.importers.record import Record
+    from inspector.importers.registry import formats
+
+PIECES = [
+    *("data: ", "data:", "event: e\n", ": c\n", "[DONE]", "\n", "\n\n", "\r", " ", '"', ",", ":", ";", *"{}[]"),
+    *("tool,arguments\n", "interactions:\n", "- ", "&a ", "*a", "!!binary ", "? ", "\\ud800", "1e999", "INFO "),
+    '{"tool": "t", "arguments": {"a": 1}}',
+    '{"choices": [{"delta": {"tool_calls": [{"index": 0, "function": {"name": "t", "arguments": "{"}}]}}]}',
+    '{"choices": [{"finish_reason": "stop", "delta": {}}]}',
+    '{"type": "content_block_start", "index": 0, "content_block": {"type": "tool_use", "name": "t"}}',
+]
+
+
+def read_anything(content: bytes) -> None:
+    for item in Reading(open_records(io.BytesIO(content), content, "log"), "log", ReadOptions()):
+        assert item.line is None or item.line >= 1
+
+
+def events_come_back(text: str) -> None:
+    """Whatever went before, an event after a blank line is read, with its text intact."""
+    last = {"text": text}
+    stream = io.StringIO(f"{text}\n\ndata: {json.dumps(last)}\n\n", newline=None)
+    item = list(read_events(stream, "log"))[-1]
+    assert isinstance(item, Record)
+    assert item.value == last
+
+
+def one_input(data: bytes) -> None:
+    assembled = "".join(PIECES[byte % len(PIECES)] for byte in data)
+    for content in (data, assembled.encode()):
+        read_anything(content)
+        events_come_back(content.decode(errors="replace"))
+
+
+if __name__ == "__main__":
+    formats()
+    atheris.Setup(sys.argv, one_input)
+    atheris.Fuzz()

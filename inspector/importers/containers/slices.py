@@ -1,0 +1,88 @@
+"""Read one long JSON document in bounded memory, as a run of short ones of the same shape."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from inspector.importers import limits
+from inspector.importers.containers.scanner import Broken, Scanner, TooLong
+from inspector.importers.values import Json
+
+# The main lists of HAR files, cassettes, OTLP, Jaeger, Langfuse and Inspect.
+_SLICED_LISTS = (
+    *("entries", "interactions", "http_interactions", "observations", "samples", "traces"),
+    *("resourceSpans", "resource_spans", "resourceLogs", "scopeSpans", "scope_spans", "batches"),
+    *("spans", "sessionSpans", "span_tree"),
+)
+# A single call could have one of these too, so they count only at the top of a file's first document.
+_SLICED_AT_THE_TOP = (*_SLICED_LISTS, "data", "runs", "events", "records", "rows", "items", "calls", "logs")
+_ENVELOPES = {"log": ("entries",), "session": ("interactions",), "result": ("resourceSpans",)}
+_SIGNS_OF_ONE_RECORD = ("messages", "tool", "arguments")
+_OBJECTS_OPEN = re.compile(r"\[\s*\{")
+_DEEPEST = 8
+
+
+class Piece(NamedTuple):
+    value: Json
+    texts: list[tuple[Any, str]]  # the parts of `value`, each with the text behind it
+    line: int
+    is_slice: bool = False
+
+
+def read_object(scanner: Scanner, *, at_the_top: bool) -> Iterator[Piece]:
+    return _pieces(scanner, _SLICED_AT_THE_TOP if at_the_top else _SLICED_LISTS, 0)
+
+
+def _pieces(scanner: Scanner, lists: tuple[str, ...], depth: int) -> Iterator[Piece]:
+    """The object at the position; a long one, once for each item of its `lists`, holding only that item."""
+    line = scanner.line
+    try:
+        value, text = scanner.value(limits.WHOLE_DOCUMENT_CHARS if depth < _DEEPEST else limits.RECORD_CHARS)
+    except TooLong:
+        if depth >= _DEEPEST:
+            raise
+        yield from _slices(scanner, lists, depth)
+    else:
+        yield Piece(value, [(value, text)], line)
+
+
+def _slices(scanner: Scanner, lists: tuple[str, ...], depth: int) -> Iterator[Piece]:
+    whole, size, sliced = Piece({}, [], scanner.line), 0, False
+    scanner.take("{")
+    while not scanner.take("}"):
+        key = scanner.value()[0] if scanner.peek() == '"' else None
+        if key is None or not scanner.take(":"):
+            raise Broken("not valid JSON: expected a key" if scanner.peek() else "the record is cut off")
+        for piece in _member(
+            scanner, key, () if any(sign in whole.value for sign in _SIGNS_OF_ONE_RECORD) else lists, depth
+        ):
+            if piece.is_slice:
+                sliced = True
+                yield piece._replace(value=whole.value | piece.value)
+                continue
+            whole.value.update(piece.value)
+            whole.texts.extend(piece.texts)
+            size += len(key) + sum(len(text) for _, text in piece.texts)
+        if size > limits.RECORD_CHARS:
+            raise TooLong(f"the record is longer than {limits.RECORD_CHARS:,} characters")
+        scanner.take(",")
+    if not sliced:
+        yield whole
+
+
+def _member(scanner: Scanner, key: str, lists: tuple[str, ...], depth: int) -> Iterator[Piece]:
+    """The value at the position, under its key: whole, or in slices."""
+    if scanner.peek() == "{" and lists and key in _ENVELOPES:
+        for piece in _pieces(scanner, _ENVELOPES[key], depth + 1):
+            yield piece._replace(value={key: piece.value})
+    elif key in lists and _OBJECTS_OPEN.match(scanner.buffer, scanner.at):
+        scanner.take("[")
+        while not scanner.take("]"):
+            if scanner.peek() != "{":
+                raise Broken(f"expected an object in {key}" if scanner.peek() else "the list is cut off")
+            for piece in _pieces(scanner, _SLICED_LISTS, depth + 1):
+                yield piece._replace(value={key: [piece.value]}, is_slice=True)
+            scanner.take(",")
+    else:
+        value, text = scanner.value()
+        yield Piece({key: value}, [(value, text)], scanner.line)
