@@ -1,6 +1,5 @@
 """Judge whole logs without storing them."""
 
-import os
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
@@ -13,7 +12,7 @@ from msgspec import Struct, structs
 from inspector.analysis.chunks import Chunk, Compiled, Maker, Marked, P, RetryMarker, batches, judge_chunk, keep_all
 from inspector.analysis.workers import Spread, Task, Workers
 from inspector.errors import InspectorError
-from inspector.importers.reading import Part, ReadOptions, find_logs, read_log, read_part, split_log
+from inspector.importers.reading import Part, ReadOptions, read_log, read_part, split_log
 from inspector.importers.splitting import PART_BYTES
 from inspector.records import Call, Judged, Problem
 from inspector.validation.pipeline import Judge
@@ -125,15 +124,9 @@ def judge_chunks(
         yield piece.path, chunk, marker.exhausted(chunk)
 
 
-def judge_logs(
-    paths: Sequence[str | os.PathLike[str]], setup: Setup, options: ReadOptions | None = None
-) -> Iterator[Judged | Problem]:
-    """Every call of some files and folders, in order, judged in this process."""
-    options, numbers = options or ReadOptions(), count(1)
-    logs = find_logs([os.fspath(path) for path in paths], options).logs
-    for _, chunk, exhausted in judge_chunks(logs, setup, options, Spread(jobs=1), keep_all):
-        yield from _numbered(chunk, exhausted, numbers)
-        yield from chunk.problems
+def judge_logs(logs: Sequence[str | Path], setup: Setup) -> Iterator[Judged]:
+    """The readable calls of some files, judged in this process."""
+    return judge_calls((item for log in logs for item in read_log(log) if type(item) is Call), setup.compile())
 
 
 def judge_calls(calls: Iterable[Call], judge: Judge) -> Iterator[Judged]:
@@ -141,9 +134,6 @@ def judge_calls(calls: Iterable[Call], judge: Judge) -> Iterator[Judged]:
     marker, numbers = RetryMarker(judge), count(1)
     for batch in batches(calls):
         chunk = judge_chunk(judge, batch, keep_all)
-        yield from _numbered(chunk, marker.exhausted(chunk), numbers)
-
-
-def _numbered(chunk: Chunk[Any], exhausted: Marked, numbers: Iterator[int]) -> Iterator[Judged]:
-    for index, pair in enumerate(zip(*chunk.product, strict=True)):
-        yield Judged(next(numbers), *exhausted.get(index, pair))
+        exhausted = marker.exhausted(chunk)
+        for index, pair in enumerate(zip(*chunk.product, strict=True)):
+            yield Judged(next(numbers), *exhausted.get(index, pair))

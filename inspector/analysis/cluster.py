@@ -21,9 +21,11 @@ class Cluster(Executor):
             import distributed
         except ImportError as error:
             raise InspectorError("--cluster needs dask: install toolcall-inspector[cluster]") from error
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # they log tracebacks for what is reported here in words
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         self._dask: Any = distributed
         try:
+            self._dask.comm.resolve_address(address)  # a client given a malformed address hangs as Python exits
             self._client = self._dask.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InspectorError(f"no dask scheduler answers at {address}: {error}") from error

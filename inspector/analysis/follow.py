@@ -42,7 +42,8 @@ class Follower:
         rotated = [name for file in before if (name := _renamed(file, before[file], stamps.get(file)))]
         present = [str(Path(path)) for path in self._paths if Path(path).exists()]
         try:
-            finished = self._current_importer().run(rotated + present, unchanged)
+            importer = self._current_importer()
+            finished = importer.run(rotated + present, unchanged, keep_verdicts=self._stamps is not None)
         except (Busy, Vanished):
             return None
         self._stamps = stamps

@@ -18,7 +18,7 @@ from inspector.records import Call, Outcome, Problem
 from inspector.validation.pipeline import Judge
 from inspector.validation.setup import Setup
 from inspector.workspace.bookmarks import Bookmarks
-from inspector.workspace.database import belongs_to
+from inspector.workspace.database import Busy, belongs_to
 from inspector.workspace.matching import Matcher, earlier_attempts
 from inspector.workspace.packing import CallRows, OutcomeRows
 from inspector.workspace.store import Workspace
@@ -71,13 +71,19 @@ class Importer:
         self._revision: int | None = None
         self._bookmarks: Bookmarks
 
-    def run(self, paths: Sequence[str], unchanged: Container[str] = ()) -> Finished:
-        """Import files and folders, apart from the files that are `unchanged`."""
+    def run(self, paths: Sequence[str], unchanged: Container[str] = (), *, keep_verdicts: bool = False) -> Finished:
+        """Import files and folders, apart from the files that are `unchanged`.
+
+        With `keep_verdicts`, a workspace that has meanwhile been replayed by another setup raises `Busy`.
+        """
         own = partial(belongs_to, self._workspace.path)
         found = find_logs(paths, self._options, leave=lambda file: file in unchanged or own(file))
         missing = {log for log in found.logs if log != "-" and not os.path.lexists(log)}
         with Writer.of(self._workspace.connection) as writer:
-            self._adopt_setup(writer)
+            if not keep_verdicts:
+                self._adopt_setup(writer)
+            elif self._workspace.setup() != self.setup:
+                raise Busy(f"{self._workspace.path} has just been replayed by another policy")
             # What was learned in the last run holds if nobody has written since, and all went as planned.
             if self._revision != self._workspace.revision() or not self._bookmarks.all_saved:
                 self._start_afresh()
@@ -97,7 +103,7 @@ class Importer:
         stored = self._workspace.setup()
         alike = stored and structs.replace(stored, policy_name=self.setup.policy_name) == self.setup
         # The code behind a name may have changed since the stored calls were judged by it.
-        if not alike or (self.setup.models and self._revision is None):
+        if not alike or self.setup.models:
             rejudge(self._workspace, writer, self.setup, self._spread.jobs, self._watch)
         elif stored != self.setup:
             writer.rename_policy(self.setup)

@@ -83,8 +83,8 @@ def write(explanation: Explanation, stream: TextIO) -> None:
     }
     for heading, lines in sections.items():
         if shown := list(lines):
-            terminal.heading(heading)
-            terminal.say("\n".join(f"  {line}" for line in shown))
+            terminal.say(terminal.paint(heading, bold=True))
+            terminal.say("".join(f"  {line}\n" for line in shown))
 
 
 def _short(text: str | None, limit: int = 80) -> str:

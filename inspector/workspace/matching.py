@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from inspector.records import Call
 from inspector.text import to_json
-from inspector.workspace.cells import from_cell
+from inspector.workspace.cells import from_cell, to_cell
 from inspector.workspace.database import Connection
 from inspector.workspace.packing import CallRows
 from inspector.workspace.selection import RUN
@@ -37,12 +37,17 @@ class Matcher:
         self._sqlite.execute("delete from unmatched")
         stored = connection.each(
             f"""select n, log, line, {", ".join(_IDENTITY + _LEARNED)} from recordings
-            where n in (select n from outcomes where kind in
-                (select id from kinds where run = {RUN} and log in (select value from json_each(?))))""",
+            where n in ({_numbers()})""",
             [to_json(list(logs))],
         )
         rows = ((_key(cells), n, log, line, _state(cells)) for n, log, line, *cells in stored)
         self._sqlite.executemany("insert into unmatched values (?, ?, ?, ?, ?)", rows)
+        self._sqlite.execute("create temp table if not exists cut_off (id, line, n, primary key (id, line, n))")
+        self._sqlite.execute("delete from cut_off")
+        self._sqlite.execute(
+            f"insert into cut_off select id, line, n from recordings where n in ({_numbers(cut_off=True)})",
+            [to_json(list(logs))],
+        )
 
     def matches(self, calls: list[Call]) -> Iterator[Match | None]:
         """For each call, the stored call that it is, if any. One that has moved gets its new line."""
@@ -52,6 +57,7 @@ class Matcher:
             # With no id or time, a call that merely looks the same is the same only in a file that begins alike.
             anonymous = call.id is None and call.time is None
             match = None if anonymous and self._begins_alike is False else self._take(cells, call.line)
+            match = match or self._completed(call)
             if self._begins_alike is None:
                 self._begins_alike = match is not None
             yield match
@@ -67,6 +73,23 @@ class Matcher:
                 self._sqlite.execute("update recordings set line = ? where n = ?", (line, n))
             return Match(n, log, state != _state(cells))
         return None
+
+    def _completed(self, call: Call) -> Match | None:
+        """The stored call that was this one while its reply was still streaming."""
+        sql = """select c.rowid, c.n, r.log, r.arguments from cut_off c join recordings r using (n)
+            where c.id = ? and c.line is ? and r.tool = ? and r.time is ?"""
+        alike = self._sqlite.execute(sql, (to_cell(call.id), call.line, to_cell(call.tool), call.time))
+        for row, n, log, beginning in alike.fetchall():
+            if call.arguments != (text := from_cell(beginning)) and (call.arguments or "").startswith(text):
+                self._sqlite.execute("delete from cut_off where rowid = ?", [row])
+                return Match(n, log, True)
+        return None
+
+
+def _numbers(*, cut_off: bool = False) -> str:
+    """A query for the calls of the logs in a JSON array; with `cut_off`, those whose arguments do not parse."""
+    return f"""select n from outcomes where kind in (select id from kinds where run = {RUN}
+        and log in (select value from json_each(?)) {"and rule = 'json.syntax'" if cut_off else ""})"""
 
 
 def _key(cells: Any) -> int:

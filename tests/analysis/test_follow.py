@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from inspector.analysis import ingest
 from inspector.analysis.follow import Follower
 from inspector.analysis.replay import replay
-from inspector.importers.reading import ReadOptions
+from inspector.importers.reading import ReadOptions, find_logs
 from inspector.workspace.store import Workspace
 from tests.workspace.making import LAX, SETUP, append, chat, lines, recorded_ids, traffic, write
 
@@ -55,3 +56,14 @@ def test_new_calls_are_judged_by_a_policy_that_came_meanwhile(workspace, tmp_pat
     append(log, lines(traffic(3, 3)))
     follower.poll()
     assert workspace.facets().verdict == {"accepted": 6}
+
+
+def test_a_replay_that_ends_while_the_follower_waits_is_not_undone(workspace, tmp_path, monkeypatch):
+    log = write(tmp_path / "calls.jsonl", traffic(3))
+    follower = Follower(workspace, [str(log)], SETUP, ReadOptions())
+    follower.poll()
+    append(log, lines(traffic(3, 3)))
+    with monkeypatch.context() as patch:
+        patch.setattr(ingest, "find_logs", lambda *given, **more: replay(workspace, LAX) or find_logs(*given, **more))
+        assert follower.poll() is None
+    assert (follower.poll().added, workspace.setup()) == (3, LAX)

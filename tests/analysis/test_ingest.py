@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from inspector.analysis import planning
-from inspector.analysis.bulk import Vanished, judge_logs
+from inspector.analysis.bulk import Vanished
 from inspector.analysis.ingest import Importer
 from inspector.analysis.replay import replay, stored_setup
 from inspector.errors import InspectorError
@@ -13,7 +13,7 @@ from inspector.importers.reading import ReadOptions
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
 from inspector.workspace.writing import Writer
-from tests.workspace.making import LAX, SETUP, append, chat, lines, read, recorded_ids, store, traffic, write
+from tests.workspace.making import LAX, SETUP, append, chat, checked, lines, read, recorded_ids, store, traffic, write
 
 
 class Stop(Exception):
@@ -44,7 +44,7 @@ def log(tmp_path):
 
 
 def same_as_check(workspace, log):
-    return list(workspace.judged()) == list(judge_logs([log], SETUP))
+    return list(workspace.judged()) == checked(log)
 
 
 def test_the_same_content_adds_nothing_under_any_name(workspace, log):
@@ -110,6 +110,18 @@ def test_a_conversation_that_went_on_gains_its_results(workspace, log, pack):
         store(workspace, log)
         assert same_as_check(workspace, log)
     assert [each.call.result for each in workspace.judged()] == [f"text {n}" for n in range(4)]
+
+
+def test_a_call_that_was_still_streaming_is_completed_in_place(workspace, log):
+    def event(**call):
+        choice = {"index": 0, "delta": {"tool_calls": [{"index": 0, **call}]}}
+        return f"data: {json.dumps({'id': 'r', 'object': 'chat.completion.chunk', 'choices': [choice]})}\n\n"
+
+    log.write_text(event(id="c", function={"name": "read_file", "arguments": '{"path": '}))
+    store(workspace, log)
+    assert workspace.count("rule:json.syntax") == 1
+    append(log, event(function={"arguments": '"a"}'}))
+    assert (store(workspace, log).added, workspace.facets().verdict) == (0, {"accepted": 1})
 
 
 def test_other_options_bring_stored_calls_up_to_date(workspace, log):

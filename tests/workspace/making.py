@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from inspector.analysis.bulk import judge_calls
 from inspector.analysis.ingest import Importer
 from inspector.analysis.progress import Finished
-from inspector.importers.reading import ReadOptions
+from inspector.importers.reading import ReadOptions, read_log
+from inspector.records import Judged
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
 
@@ -63,6 +65,11 @@ def filled(folder: Path, calls: Iterable[dict[str, Any]]) -> Workspace:
     workspace = Workspace.open(folder / "w.db", create=True)
     assert not store(workspace, write(folder / "calls.jsonl", calls)).problems
     return workspace
+
+
+def checked(log: Path) -> list[Judged]:
+    """The log as it is judged with no workspace."""
+    return list(judge_calls(read_log(log.resolve()), SETUP.compile()))
 
 
 def recorded_ids(workspace: Workspace, filter: str = "") -> list[str | None]:

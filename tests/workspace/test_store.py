@@ -4,14 +4,13 @@ from contextlib import closing
 import pytest
 from msgspec import structs
 
-from inspector.analysis.bulk import judge_logs
 from inspector.analysis.ingest import add_calls
 from inspector.analysis.replay import replay
 from inspector.errors import InspectorError
 from inspector.records import Call, Message, Tool, Toolset
 from inspector.workspace.results import Edit
 from inspector.workspace.store import Workspace, is_workspace
-from tests.workspace.making import LAX, SETUP, filled, read, traffic
+from tests.workspace.making import LAX, SETUP, checked, filled, read, traffic
 
 
 def test_every_field_comes_back_as_it_went_in(tmp_path):
@@ -29,7 +28,7 @@ def test_every_field_comes_back_as_it_went_in(tmp_path):
 
 def test_stored_outcomes_are_those_of_a_check(tmp_path):
     with filled(tmp_path, traffic(300)) as workspace:
-        assert list(workspace.judged()) == list(judge_logs([(tmp_path / "calls.jsonl").resolve()], SETUP))
+        assert list(workspace.judged()) == checked(tmp_path / "calls.jsonl")
         assert workspace.count("rule:retry.exhausted") > 0
         assert workspace.setup() == SETUP
 
