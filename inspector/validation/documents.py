@@ -90,6 +90,10 @@ def _yaml_problem(problem: str) -> str:
         return problem.partition(" with value")[0].removeprefix("found ")
     if "alias" in problem or "alphabetic or numeric" in problem:
         return f"{problem}; put a value that starts with * in quotes"
+    if "but got '{'" in problem:
+        return f"not valid YAML: {problem}; put a value that holds braces in quotes"
+    if "another document" in problem:
+        return "a second YAML document starts here, and only one is read"
     if "escape" in problem:
         return f"{problem}; put a value with backslashes in single quotes"
     return f"not valid YAML or JSON: {problem}"

@@ -22,8 +22,10 @@ def findings_of(call: Call, faults: Sequence[Fault], rerun: Callable[[Call], Seq
     for fault in faults:
         if isinstance(fault.at, str):
             wanted.append(parent_of(fault.pointer) if fault.at == "parent" else fault.pointer)
-        if fault.edit and fault.edit.pointer:
+        if fault.edit and fault.edit.kind not in ("arguments", "tool"):
             wanted.append(fault.edit.pointer)
+            if fault.edit.kind == "unwrap":
+                wanted.append(parent_of(fault.edit.pointer))
     places = locate(text, wanted) if wanted else {}
     tries = min(_MOST_FIXES, _FIXED_CHARACTERS // (len(text) + _CHARACTERS_A_FAULT * len(faults)))
     findings = []
@@ -79,9 +81,10 @@ def _edited(text: str, edit: Edit, places: dict[str, Place]) -> str:
         return text[:start] + edit.text + text[end:]
     if edit.kind == "key":
         return text[: key[0]] + to_json(edit.text) + text[key[1] :]
-    before, after = text[: key[0]].rstrip(), text[end:].lstrip()
     if edit.kind == "unwrap":
-        return before[:-1] + text[start:end] + after[1:]
+        outer = places[parent_of(edit.pointer)].value
+        return text[: outer[0]] + text[start:end] + text[outer[1] :]
+    before, after = text[: key[0]].rstrip(), text[end:].lstrip()
     if before.endswith(","):
         return before[:-1] + text[end:]
     return text[: key[0]] + after[1:].lstrip() if after.startswith(",") else before + after

@@ -8,7 +8,7 @@ from inspector.text import cut
 from inspector.validation.faults import MAX_FAULTS, Edit, Fault
 from inspector.validation.findings import findings_of
 from inspector.validation.hints.names import tool_hint
-from inspector.validation.hints.syntax import object_hint, syntax_hint
+from inspector.validation.hints.syntax import object_hint, syntax_hint, token_limit_hint
 from inspector.validation.parsing import Malformed, parse_and_screen, parse_arguments
 from inspector.validation.plan import Plan
 from inspector.validation.pointers import join, select, split
@@ -54,6 +54,10 @@ class Judge:
             return ACCEPTED
         if len(faults) > MAX_FAULTS:
             faults = _first_of(faults)
+        if call.stop_reason and (cut_off := token_limit_hint(call.stop_reason)):
+            for fault in faults:  # providers close or empty an object that they could not finish
+                if fault.rule == "schema.required" and not fault.hint:
+                    fault.hint = cut_off
         violations: list[Finding] = []
         warnings: list[Finding] = []
         for finding in findings_of(call, faults, self._rerun):

@@ -56,6 +56,7 @@ class ToolRules:
         self, arguments: dict[str, Any], context: Mapping[str, Any], time: float | None, faults: list[Fault]
     ) -> None:
         mistyped = {fault.pointer for fault in faults if fault.wrong_type} if faults else ()
+        said: set[str] | None = None  # by the tool's schema, so that a narrowing does not repeat it
         for pattern, key, place, check, line in self._rules:
             if key is None:
                 matches: Sequence[tuple[str, Any]] = select(arguments, pattern)
@@ -67,7 +68,9 @@ class ToolRules:
                 if pointer in mistyped:
                     continue
                 if isinstance(check, SchemaCheck):
-                    faults += [_narrowed(fault, line()) for fault in check.faults(value, pointer)]
+                    if found := check.faults(value, pointer):
+                        said = {fault.message for fault in faults} if said is None else said
+                        faults += [_narrowed(fault, line()) for fault in found if fault.message not in said]
                 else:
                     for breach in check(value, context, time):
                         faults.append(fault_of(breach, pointer, line()))

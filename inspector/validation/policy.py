@@ -10,9 +10,12 @@ from pydantic import ConfigDict, Field, PrivateAttr, ValidationError, field_vali
 
 from inspector.files import read_text
 from inspector.validation.documents import DocumentError, Keys, read_document
+from inspector.validation.hints.names import nearest
 from inspector.validation.mistakes import Mistake, mistakes_in, unknown_key
+from inspector.validation.pointers import split
 from inspector.validation.rules import RULES
 from inspector.validation.rules.base import Rule, Settings
+from inspector.validation.schema.document import KEYWORDS
 
 Style = Literal["json", "text", "template", "pydantic-ai", "langgraph", "openai-agents", "mcp"]
 STYLES: tuple[Style, ...] = get_args(Style)
@@ -33,6 +36,8 @@ WarningId = Literal[
 ]
 
 PolicyError = DocumentError
+
+_MORE_ARGUMENTS = ("$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas", "dependencies", "patternProperties")
 
 
 def read_policy_text(path: str | PathLike[str]) -> str:
@@ -104,6 +109,14 @@ class ToolPolicy(_Section):
     # `Policy.parse` turns each rule's settings into a `Rule`, so that only the rules in use are ever built.
     arguments: dict[str, dict[str, Any]] = Field({}, description="Rules by JSON pointer; * is every item or key.")
 
+    @field_validator("inject")
+    @classmethod
+    def _names_not_pointers(cls, names: list[str]) -> list[str]:
+        for name in names:
+            if name.startswith("/"):
+                raise ValueError(f"takes names, not pointers; did you mean {name[1:]}?")
+        return names
+
 
 class Policy(_Section):
     """What a model's tool calls are held to. Make one with `load` or `parse`."""
@@ -168,6 +181,7 @@ def _build_rules(data: dict[str, Any]) -> Iterator[Mistake]:
     for tool, settings in _members(data, "tools"):
         if isinstance(settings, dict) and not isinstance(settings.get("schema"), dict | bool | None):
             yield ("tools", tool, "schema"), "schema: expected a JSON Schema, such as {type: object}"
+        yield from _misspelt_arguments(tool, settings)
         for pointer, rules in _members(settings, "arguments"):
             place = ("tools", tool, "arguments", pointer)
             if pointer and not pointer.startswith("/"):
@@ -179,9 +193,25 @@ def _build_rules(data: dict[str, Any]) -> Iterator[Mistake]:
                 yield from _build_rule(rules, name, (*place, name))
 
 
+def _misspelt_arguments(tool: str, settings: Any) -> Iterator[Mistake]:
+    """A rule on a near miss of an argument would never run, and nothing would show it."""
+    rules = dict(_members(settings, "arguments"))
+    schema = settings.get("schema") if rules else None
+    declared = dict(_members(schema, "properties"))
+    if not declared or not schema.keys().isdisjoint(_MORE_ARGUMENTS) or schema.get("additionalProperties"):
+        return
+    ruled = {pointer: split(pointer)[0] for pointer in rules if pointer.startswith("/")}
+    for pointer, name in ruled.items():
+        if name not in declared and (meant := nearest(name, [key for key in declared if key not in ruled.values()])):
+            yield ("tools", tool, "arguments", pointer), f"the schema has no argument {name}; did you mean {meant}?"
+
+
 def _build_rule(rules: dict[str, Any], name: str, place: Keys) -> Iterator[Mistake]:
     if name == "schema":
         if isinstance(rules[name], dict | bool):
+            for keyword, _ in _members(rules, name):
+                if keyword not in KEYWORDS and (meant := nearest(keyword, KEYWORDS)) and not keyword.startswith("x-"):
+                    yield (*place, keyword), f"unknown keyword {keyword}; did you mean {meant}?"
             rules[name] = Narrowing.model_construct(fragment=rules[name])
         else:
             yield place, "schema: expected a JSON Schema fragment, such as {maximum: 500}"
@@ -191,4 +221,7 @@ def _build_rule(rules: dict[str, Any], name: str, place: Keys) -> Iterator[Mista
         except ValidationError as error:
             yield from mistakes_in(error, lambda _: list(rule.model_fields), place)
     else:
-        yield place, unknown_key(name, [*RULES, "schema"], "rule")
+        homes = dict.fromkeys(KEYWORDS, "schema")
+        homes |= {setting: kind for kind, rule in RULES.items() for setting in rule.model_fields}
+        misplaced = f"{name} is not a rule but a setting; put it under {homes[name]}" if name in homes else None
+        yield place, misplaced or unknown_key(name, [*RULES, "schema"], "rule")

@@ -24,7 +24,8 @@ _RANKS = {"retry": 0, "tool": 2, "unchecked": 4} | dict.fromkeys(
 def error_kind(findings: Sequence[Finding]) -> str:
     first = len(_KINDS) - 1
     for finding in findings:
-        first = min(first, _RANKS.get(finding.rule.partition(".")[0], 1))
+        if (rank := _RANKS.get(finding.rule.partition(".")[0], 1)) < first:
+            first = rank
     return _KINDS[first]
 
 

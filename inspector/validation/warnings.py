@@ -16,14 +16,17 @@ _CONTROL = re.compile("[\b\t\n\f\r]")
 _AS_WRITTEN = str.maketrans({"\b": "\\b", "\t": "\\t", "\n": "\\n", "\f": "\\f", "\r": "\\r"})
 # A folder or file name after its backslash. One that lost its first letter to an escape goes on in lower case.
 _STEP = r"(?:\\++|[\b\t\n\f\r](?=[a-z0-9_.\\-]))[^\x00-\x1f\\/:*?\"<>|]*+"
-_WHOLE_PATH = re.compile(rf"(?:(?P<drive>[A-Za-z]:)|\.\.?|\\[\w.$-]*+|%\w+%|(?P<folder>[\w-]++))(?:{_STEP})++")
+_WHOLE_PATH = re.compile(rf"(?:(?P<drive>[A-Za-z]:)|\.\.?|\\\\?+[\w.$-]*+|%\w+%|(?P<folder>[\w-]++))(?:{_STEP})++")
 _PATH_IN_TEXT = re.compile(r"(?<![\w\\])[C-Z]:(?:(?:\\++|[\b\t\n\f\r](?=[a-z0-9_]))[\w.$-]++)++(?!:)")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,4}\Z")
+_NEVER_TEXT = re.compile("[\b\f\r]")  # before a letter, unlike a tab or a newline
+_COMMAND_KEY = re.compile(r"(command|cmd)\Z", re.IGNORECASE)
 _PATH_KEY = re.compile(r"(path|file|filename|dir|directory|folder|cwd)\Z", re.IGNORECASE)
 
-_TAG = re.compile(r"<(/?)(?:\w++:)?([\w-]++)([ =][^<>]{0,200}+)?>")
+_TAG = re.compile(r"<(/?)(?:\w++:|｜\w++｜)?([\w-]++)([ =][^<>]{0,200}+)?>")
 _CALL_TAGS = {"parameter", "invoke", "function_calls", "tool_call", "tool_use", "arg_key", "arg_value", "function"}
-_SPECIAL_TOKEN = re.compile(r"<[|｜][\w▁]++[|｜]>(?=\s*+(?:\Z|<[|｜]))")
+_SPECIAL_TOKEN = re.compile(r"<[|｜][\w▁\"]++[|｜]>(?=\s*+(?:\Z|<[|｜]))")
+_FENCED_CODE = re.compile("```.*?```", re.DOTALL)
 _QUOTES = ("'", '"', "`")
 
 
@@ -48,44 +51,57 @@ def _path_as_meant(pointer: str, value: str) -> str | None:
     *earlier, _ = _CONTROL.split(value)
     if not earlier or any(map(_EXTENSION.search, earlier)):  # a path that ends before a line break is whole
         return None
+    key = pointer.rstrip("/0123456789")
     if whole := _WHOLE_PATH.fullmatch(value):
-        named = _PATH_KEY.search(pointer.rstrip("/0123456789")) is not None
+        named = _PATH_KEY.search(key) is not None
         has_extension = _EXTENSION.search(value) is not None
-        if whole["folder"]:  # with no drive, only the argument's name tells it from two lines of text
-            likely = named and (has_extension or "\\" in value)
+        if whole["folder"]:  # with no drive, it takes more to tell it from two lines of text
+            likely = (named or bool(_NEVER_TEXT.search(value))) and (has_extension or "\\" in value)
         else:
-            on_drive = (whole["drive"] or "A").upper() >= "C" and " " not in value
-            likely = named or has_extension or on_drive or bool(whole["drive"] and "\\" in value)
+            rooted = whole["drive"].upper() >= "C" if whole["drive"] else value.startswith(("%", "\\\\"))
+            one_word = " " not in value and any(map(str.isalpha, value[2:]))
+            likely = named or has_extension or (rooted and one_word) or bool(whole["drive"] and "\\" in value)
         if likely:
             return value.translate(_AS_WRITTEN)
-    meant = _PATH_IN_TEXT.sub(lambda path: path[0].translate(_AS_WRITTEN) if _is_broken(path[0]) else path[0], value)
+    in_command = _COMMAND_KEY.search(key) is not None
+    meant = _PATH_IN_TEXT.sub(lambda path: _restored(path[0], in_command), value)
     return meant if meant != value and not _CONTROL.search(meant) else None
 
 
-def _is_broken(path: str) -> bool:
-    """Whether the path plainly goes on after its control character."""
+def _restored(path: str, in_command: bool) -> str:
+    """The path as written, if it plainly goes on after its control character."""
     *earlier, last = _CONTROL.split(path)
-    return len(earlier) > 1 or bool(re.search(r"\\|\.\w", last))
+    goes_on = len(earlier) > 1 or re.search(r"\\|\.\w", last) or _NEVER_TEXT.search(path)
+    return (
+        path.translate(_AS_WRITTEN) if goes_on or (in_command and len(earlier) == 1 and len(earlier[0]) == 2) else path
+    )
 
 
 def _leaked_markup(pointer: str, value: str) -> str | None:
     """Call syntax that is neither quoted, as in code about it, nor balanced, as in an XML document."""
+    value = _FENCED_CODE.sub("code", value)
     if (token := _SPECIAL_TOKEN.search(value)) and "<|im_start|>" not in value:
         return token[0]
     own_key, last_end = pointer.rpartition("/")[2], value.rfind("parameter>")
+    if (first := _TAG.search(value)) and first[0] == f"</{own_key}>" and _ends_own_value(first, value):
+        return first[0]
+    goes_on = "</tool_call>" in value and not value.rstrip().endswith("</tool_call>")
     opened: Counter[str] = Counter()
-    suspect = None
+    suspect, indent = None, len(value) - len(value.lstrip())
     for tag in _TAG.finditer(value):
         closing, name, attributes = tag.groups("")
-        if value.endswith(_QUOTES, 0, tag.start()) and value.startswith(_QUOTES, tag.end()):
+        if value.endswith(_QUOTES, 0, tag.start()) and (not closing or value.startswith(_QUOTES, tag.end())):
             continue
         if not closing:
             opened[name] += not attributes.endswith("/")
-            if not suspect and name in _CALL_TAGS and _starts_call_syntax(tag, value, last_end, opened[own_key] < 0):
+            might = not suspect and name in _CALL_TAGS
+            if might and _starts_call_syntax(tag, value, last_end, goes_on, opened[own_key] < 0):
                 suspect = tag[0]
             continue
         opened[name] -= 1
         if opened[name] < 0 and name in _CALL_TAGS and value[tag.end() : tag.end() + 40].lstrip()[:1] in ("", "<"):
+            if name == "function" and not suspect and tag.start() == indent:
+                return None  # an everyday tag in XML, and here it ends no text
             suspect = suspect or tag[0]
         elif opened[name] < 0 and name not in _CALL_TAGS and name != own_key and not suspect:
             return None  # other stray tags: it is a piece of a document
@@ -93,11 +109,18 @@ def _leaked_markup(pointer: str, value: str) -> str | None:
     return None if unbalanced_others and not opened["invoke"] and not opened["tool_call"] else suspect
 
 
-def _starts_call_syntax(tag: re.Match[str], value: str, last_end: int, follows_own_end: bool) -> bool:
+def _ends_own_value(tag: re.Match[str], value: str) -> bool:
+    """Whether the model closed the argument with a tag of its name, and then stopped or began the next."""
+    before, after = value[: tag.start()], value[tag.end() :].lstrip()
+    return bool(before[-1:].strip()) and (not after or (after[0] == "<" and not after.startswith("</")))
+
+
+def _starts_call_syntax(tag: re.Match[str], value: str, last_end: int, goes_on: bool, follows_own_end: bool) -> bool:
     name, attributes = tag[2], tag[3] or ""
     if follows_own_end or attributes.startswith("=") or name == "function_calls":
         return True
     if name == "tool_call":
-        return value[tag.end() : tag.end() + 40].lstrip().startswith("{")
+        # A prompt or a test that shows the syntax goes on after it.
+        return value[tag.end() : tag.end() + 40].lstrip().startswith("{") and not goes_on
     is_open = attributes.startswith(" name=") and not attributes.endswith("/")
     return name == "parameter" and is_open and last_end < tag.end()

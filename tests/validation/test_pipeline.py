@@ -68,12 +68,25 @@ def test_an_unknown_tool_is_reported_beside_text_that_does_not_parse():
         ("functions.get_weather<|end|>", "template"),
         ("[TOOL_CALLS]get_weather", "template"),
         ("get_weather ", "white space"),
+        ("get_weatherget_weather", "twice"),
+        ("functions.get_weather:0", "prefix"),
+        ("functions.get_wether", "misspelt"),
+        ('get_weather{"a": 1}', "arguments"),
+        ("assistant<|channel|>commentary to=functions.get_weather", "template"),
     ],
 )
 def test_tool_name_slips(name, words):
     (finding,) = Judge().judge(Call(name, "{}", toolset=defined(get_weather={}, send_mail={}))).violations
     assert words in finding.hint
     assert finding.fix.tool == "get_weather"
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("", "empty"), ("multi_tool_use.parallel", "wrapper"), ("get_weathersend_mail", "glued")]
+)
+def test_tool_names_with_no_obvious_fix(name, words):
+    (finding,) = Judge().judge(Call(name, "{}", toolset=defined(get_weather={}, send_mail={}))).violations
+    assert (words in finding.hint, finding.fix) == (True, None)
 
 
 def test_size_is_counted_in_bytes():

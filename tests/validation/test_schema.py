@@ -76,6 +76,16 @@ def test_rule_and_message(schema, value, rule, message):
         ({"items": [STRING, INTEGER]}, ["a", "b"], [("schema.type", "/v/1")]),
         ({"type": "string", "description": None, "enum": None, "examples": "x"}, "a", []),
         (INTEGER, 2.0, []),
+        ({"allOf": [STRING], "nullable": True}, None, []),
+        ({"oneOf": [CAT, DOG], "nullable": True}, None, []),
+        (STRING | {"$id": "#/properties/v"}, 1, [("schema.type", "/v")]),
+        ({"anyOf": [{"not": {}}, STRING]}, 1, [("schema.type", "/v")]),
+        ({"anyOf": [{"items": CAT}, {"items": DOG}]}, [{"kind": "cat"}], [("schema.required", "/v/0/lives")]),
+        (
+            {"oneOf": [having(unit={"enum": units}, kind={"const": units[0]}) for units in (["m", "km"], ["s"])]},
+            {"unit": "s", "kind": "m"},
+            [("schema.enum", "/v/unit")],
+        ),
     ],
 )
 def test_findings(schema, value, expected):
@@ -97,6 +107,26 @@ def test_references_are_followed_anywhere_in_the_document():
     outcome = judged(schema, {"a": {"x": None, "y": 1}, "b": {"z": 1}})
     assert places(outcome) == [("schema.unknown", "/a/y"), ("schema.unknown", "/b/z")]
     assert outcome.violations[0].schema_pointer == "/components/schemas/A B"
+
+
+@pytest.mark.parametrize("name", ["Page[Item]", "Two words", "用户"])
+def test_a_reference_need_not_be_escaped(name):
+    schema = having(a={"$ref": f"#/$defs/{name}", "nullable": True}) | {"$defs": {name: having(x=INTEGER)}}
+    assert places(judged(schema, {"a": {"x": ""}})) == [("schema.type", "/a/x")]
+    assert places(judged(schema, {"a": None})) == []
+
+
+@pytest.mark.parametrize(("mapping", "tag"), [({}, "Dog"), ({"hound": "#/$defs/Dog"}, "hound")])
+def test_an_openapi_discriminator_names_the_branch(mapping, tag):
+    pets = {"Cat": having(["lives"], kind=STRING), "Dog": having(["tricks"], kind=STRING)}
+    schema = {"oneOf": [{"$ref": f"#/$defs/{name}"} for name in pets], "$defs": pets}
+    schema["discriminator"] = {"propertyName": "kind", "mapping": mapping}
+    assert places(judged(schema, {"kind": tag})) == [("schema.required", "/tricks")]
+
+
+def test_a_narrowing_does_not_repeat_the_schema():
+    tool = {"arguments": {"/a": {"schema": {"maximum": 9}}}}
+    assert places(judged(having(a={"maximum": 9}), {"a": 10}, tool)) == [("schema.range", "/a")]
 
 
 def test_draft_4_bounds():
@@ -146,7 +176,22 @@ def test_a_chain_of_doubling_references_is_quick():
         (having(a={"anyOf": [INTEGER, {"type": "null"}]}), {"a": "12"}, "quotes", {"a": 12}),
         (having(a={"type": "boolean"}), {"a": "False"}, "boolean", {"a": False}),
         (having(a={"type": "array"}), {"a": '["x"]'}, "as a string", {"a": ["x"]}),
-        (having(a={"type": "array"}), {"a": "['x']"}, "as a string", None),
+        (having(a={"type": "array"}), {"a": "['x']"}, "as a string", {"a": ["x"]}),
+        (having(a={"type": "array"}), {"a": '["x"'}, "cut off", None),
+        (having(a={"type": "array"}), {"a": {"item": [1]}}, "wrapped", {"a": [1]}),
+        (having(a=STRING), {"a": {"type": "string", "value": "x"}}, "wrapped", {"a": "x"}),
+        (having(a=STRING), {"a": {"k": 1}}, "decoded", {"a": '{"k": 1}'}),
+        (having(a=INTEGER), {"a": ""}, "leave it out", {}),
+        (having(a={"anyOf": [INTEGER, {"const": "auto"}]}), {"a": "5"}, "quotes", {"a": 5}),
+        (having(a={"type": ["string", "null"], "enum": ["x"]}), {"a": None}, "enum does not list", {}),
+        (having(a={"type": "array", "enum": ["x"]}), {"a": ["x"]}, "inside items", None),
+        (having(a={"format": "time"}), {"a": "09:00:00+0100"}, "colon", {"a": "09:00:00+01:00"}),
+        (having(a={}), {"input": '{"a": 1}'}, "wrapped", {"a": 1}),
+        (having(["a"], a={}), {"name": "t", "arguments": {"a": 1}}, "nested", {"a": 1}),
+        (having(["body"], body=having(a={}, b={})), {"a": 1, "b": 2}, "level up", {"body": {"a": 1, "b": 2}}),
+        (having(["symbol"], symbol=STRING), {"ticker": "X"}, "ticker", {"symbol": "X"}),
+        (having(["user_id"], user_id={}) | {"additionalProperties": True}, {"userId": 1}, "userId", {"user_id": 1}),
+        ({"oneOf": [CAT, DOG]}, {"kind": "dog", "lives": 9}, "another branch", {"kind": "dog"}),
         (having(a={"type": "object"}), {"a": '{"k": 1}'}, "as a string", {"a": {"k": 1}}),
         (having(a={"type": "array"}), {"a": "x"}, "list", {"a": ["x"]}),
         (having(a=STRING), {"a": 5}, "quotes", {"a": "5"}),

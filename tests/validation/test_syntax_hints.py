@@ -17,7 +17,38 @@ from tests.validation.judging import judge_of, judged, places
         ('{"a": 1}, {"a": 2}', "glued", None),
         ('{"a": 1}}', "too many", {"a": 1}),
         ('{"a": 1}, "b": 2}', "too early", {"a": 1, "b": 2}),
-        ('{"a": 1}</tool_call>', "after", {"a": 1}),
+        ('{"a": 1}</tool_call>', "template tokens", {"a": 1}),
+        ('<think>so {x}</think>{"a": 1}', "template tokens", {"a": 1}),
+        ('[TOOL_CALLS]{"a": 1}', "template tokens", {"a": 1}),
+        ('{"a": 1} Done.', "after", {"a": 1}),
+        ('null{"a": 1}', "glued", {"a": 1}),
+        ('"{"a": 1}"', "outer quotes", {"a": 1}),
+        ('{{"a": 1}}', "doubled", {"a": 1}),
+        ('"a": 1}', "opening brace", {"a": 1}),
+        ('"a": {"b": 1}', "opening brace", {"a": {"b": 1}}),
+        ("[1], [2]", "bare values", None),
+        ("ls -la", "plain text", None),
+        ("t(a='x')", "keyword arguments", None),
+        ('{"a": 1}\n```', "fence", {"a": 1}),
+        ('`{"a": 1}`', "backticks", {"a": 1}),
+        ('{"a": (1, 2)}', "Python", {"a": [1, 2]}),
+        ('{"a": """x\n"y" z"""}', "Python", {"a": 'x\n"y" z'}),
+        (r'{"a": r"\d"}', "Python", {"a": r"\d"}),
+        ("{'a': 'x", "Python.*cut off", None),
+        (r'{"a": "\alpha \frac{1}{2}\n"}', "backslash", {"a": "\\alpha \\frac{1}{2}\n"}),
+        (r'{\n"a": 1\n}', "outside a string", {"a": 1}),
+        ('{"a": 1,, "b": 2}', "comma too many", {"a": 1, "b": 2}),
+        ('{"a": [{} {}]}', "comma is missing", {"a": [{}, {}]}),
+        ('{"a" 1}', "colon", None),
+        ('{"a": }', "no value", None),
+        ('{"a": [1}', "] must come", None),
+        ('{"a": *.py, "b": 2026-01-02}', "double quotes", {"a": "*.py", "b": "2026-01-02"}),
+        ('{"a": 007}', "leading zero", None),
+        ('{"a": 60*60}', "expression", None),
+        ('{"a": "x" + "y"}', "expression", None),
+        ('{"a":\u00a01}', "U+00A0", {"a": 1}),
+        ('{"a"："，"，"b": 2}', "full-width", {"a": "，", "b": 2}),
+        ("{&quot;a&quot;: 1}", "HTML", {"a": 1}),
         ('```json\n{"a": 1}\n```', "fence", {"a": 1}),
         ('Sure:\n```\n{"a": "```x```"}\n```\nDone.', "fence", {"a": "```x```"}),
         ('```json\n{"a": 1,}\n```', "fence.*trailing comma", {"a": 1}),
@@ -68,6 +99,13 @@ def test_cause_is_named_and_the_fix_is_what_was_meant(text, words, meant):
 def test_a_token_limit_stop_makes_the_cause_certain(stop_reason):
     (finding,) = judge_of({}).judge(Call("t", '{"a": "x', stop_reason=stop_reason)).violations
     assert finding.hint.startswith("The text was cut off by the token limit")
+
+
+@pytest.mark.parametrize("text", ["", "{}", '{"a": "x\ny'])
+def test_a_token_limit_stop_explains_what_is_missing_too(text):
+    (finding,) = judge_of({"required": ["a"]}).judge(Call("t", text, stop_reason="length")).violations
+    assert "cut off by the token limit" in finding.hint
+    assert finding.fix is None
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,14 @@ from typing import Any
 from inspector.text import cut, to_json
 from inspector.validation.faults import Edit
 from inspector.validation.hints.names import nearest
+from inspector.validation.hints.syntax import syntax_hint
 from inspector.validation.parsing import Malformed, parse_arguments
 from inspector.validation.schema.parts import type_of
 
 Hint = tuple[str | None, Edit | None]
 NO_HINT: Hint = (None, None)
 
-_LOCAL_TIME = re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?", re.IGNORECASE)
+_LOCAL_TIME = re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EXAMPLES = {
     "date": "2026-03-01",
@@ -30,8 +31,13 @@ def type_hint(pointer: str, value: Any, wanted: Collection[str], optional: bool)
     if value is None and optional:
         hint = "The argument is optional but not nullable: leave it out, or let the schema allow null."
         return hint, Edit("remove", pointer)
-    if isinstance(value, str) and (quoted := _quoted(pointer, value, wanted)):
+    if isinstance(value, str) and (quoted := quoted_hint(pointer, value, wanted)):
         return quoted
+    if value == "" and optional:
+        return _empty_string(pointer)
+    if isinstance(value, dict) and (inner := _wrapped_value(value, wanted)):
+        hint = f"The value is wrapped in an object, under {cut(inner, 60)}. Send it alone."
+        return hint, Edit("value", pointer, to_json(value[inner]))
     if "string" in wanted and isinstance(value, int | float):
         return "The schema wants it as a string, in quotes.", Edit("value", pointer, to_json(to_json(value)))
     if "array" in wanted and value is not None:
@@ -40,19 +46,34 @@ def type_hint(pointer: str, value: Any, wanted: Collection[str], optional: bool)
         return "The value is wrapped in a list.", Edit("value", pointer, to_json(value[0]))
     if "boolean" in wanted and type(value) is int and value in (0, 1):
         return "A boolean is written true or false.", Edit("value", pointer, to_json(bool(value)))
+    if "string" in wanted and isinstance(value, dict) and pointer:
+        hint = "Text is wanted. If that text is JSON, a server's parser may have decoded it on the way."
+        return hint, Edit("value", pointer, to_json(to_json(value)))
     return NO_HINT
 
 
-def _quoted(pointer: str, value: str, wanted: Collection[str]) -> Hint | None:
+def _empty_string(pointer: str) -> Hint:
+    return "The argument is optional: leave it out, since an empty string is a value.", Edit("remove", pointer)
+
+
+def _wrapped_value(value: dict[str, Any], wanted: Collection[str]) -> str | None:
+    """The one key that holds the value, beside any words that were copied from the schema."""
+    keys = [key for key in value if key not in ("type", "description", "title")]
+    return keys[0] if len(keys) == 1 and type_of(value[keys[0]]) in wanted else None
+
+
+def quoted_hint(pointer: str, value: str, wanted: Collection[str]) -> Hint | None:
     text = value.strip()
     if text.lower() in ("true", "false", "null", "none"):
         text = text.lower().replace("none", "null")
     try:
         kind = type_of(parse_arguments(text))
-    except Malformed:
+    except Malformed as error:
         if (text[:1] == "[" and "array" in wanted) or (text[:1] == "{" and "object" in wanted):
             sent = "array" if text[0] == "[" else "object"
-            return f"The {sent} was sent as a string, and the text inside the quotes is not valid JSON either.", None
+            why, meant = syntax_hint(text, error)
+            hint = f"The {sent} was sent as a string, and the text inside the quotes is not valid JSON either. {why}"
+            return hint, None if meant is None else Edit("value", pointer, meant)
         return None
     if kind not in wanted:
         return None
@@ -75,17 +96,18 @@ def choice_hint(pointer: str, value: Any, choices: Sequence[Any], optional: bool
     if meant := nearest(value, words):
         return f"Did you mean {meant}?", Edit("value", pointer, to_json(meant))
     if not value and optional:
-        return "The argument is optional: leave it out, since an empty string is a value.", Edit("remove", pointer)
+        return _empty_string(pointer)
     return NO_HINT
 
 
 def format_hint(pointer: str, value: str, name: str) -> Hint:
     if name in ("date-time", "time") and (time := _LOCAL_TIME.fullmatch(value)):
         whole = value[: time.start(2) if time[2] else None].replace(" ", "T") + ("" if time[1] else ":00")
-        edit = Edit("value", pointer, to_json(whole + (time[2] or "Z")))
+        zone = re.sub(r"(\d\d)(\d\d)", r"\1:\2", time[2] or "Z")
+        edit = Edit("value", pointer, to_json(whole + zone))
         if not time[2]:
             return "It has no time zone. RFC 3339 needs Z for UTC, or an offset such as +01:00.", edit
-        return f"RFC 3339 writes it like {_EXAMPLES[name]}.", edit
+        return f"RFC 3339 needs seconds, a T after the date and a colon in the offset: {whole}{zone}.", edit
     if name == "date-time" and _DATE.fullmatch(value):
         return f"It is a date with no time or zone. A date-time looks like {_EXAMPLES[name]}.", None
     if name == "date" and _DATE.match(value) and value[10:11] in ("T", " "):

@@ -1,15 +1,14 @@
 """Walk a value beside its schema and report every problem, inside the intended branch of each union."""
 
-from collections.abc import Iterator
 from typing import Any
-
-from msgspec import Struct
 
 from inspector.validation.faults import MAX_FAULTS, Edit, Fault
 from inspector.validation.hints import values
-from inspector.validation.hints.names import key_hint, listed, nearest
+from inspector.validation.hints.keys import Meaning, meaning_of
+from inspector.validation.hints.names import listed
 from inspector.validation.pointers import join, name_of
 from inspector.validation.schema import messages, unions
+from inspector.validation.schema.applied import Applied
 from inspector.validation.schema.document import BadSchema
 from inspector.validation.schema.parts import Part
 
@@ -22,21 +21,13 @@ def broken(flaw: BadSchema) -> Fault:
     return Fault("unchecked.bad_schema", "", message, hint, None, schema_pointer=flaw.pointer, private_hint=True)
 
 
-class _Applied(Struct, gc=False):
-    """The parts that apply to one value."""
-
-    always: list[Part]
-    parts: list[Part]  # those, and the ones that this value brings in
-    also_declaring: list[Part]  # they name keys without judging them: an `if` that holds
-    undecided: bool = False  # a union's branch is not known, so neither are its keys
-
-
 class Diagnosis:
     def __init__(self, root: Part, value: Any, pointer: str) -> None:
         self.faults: list[Fault] = []
         self.stray: list[Fault] = []  # the unknown keys that the schema itself would have let through
         self._reject_unknown = root.whole.reject_unknown
         self._seen: set[tuple[str, str, str]] = set()
+        self._keys_explained = 0
         self._visit([root], value, pointer, optional=False)
 
     def _add(self, fault: Fault) -> None:
@@ -67,7 +58,7 @@ class Diagnosis:
                 return self._add(Fault("schema.other", pointer, f"{name_of(pointer)}: not allowed here"))
             for keyword, holds in part.assertions:
                 if not holds(value):
-                    self._failed(keyword, part, value, pointer, optional)
+                    self._failed(keyword, part, always, value, pointer, optional)
             if "not" in part.keywords and part.inner("not").accepts(value):
                 self._report("schema.other", pointer, "has a form that the schema rules out", part, "not")
         if isinstance(value, dict):
@@ -81,24 +72,24 @@ class Diagnosis:
         if self._hinting:
             fault.hint, fault.edit = values.type_hint(pointer, value, part.types, optional)
 
-    def _failed(self, keyword: str, part: Part, value: Any, pointer: str, optional: bool) -> None:
+    def _failed(self, keyword: str, part: Part, always: list[Part], value: Any, pointer: str, optional: bool) -> None:
         if keyword == "type":
             return self._wrong_type(part, value, pointer, optional)
         rule, problem = messages.failed(keyword, part, value)
         fault = self._report(rule, pointer, problem, part, keyword)
         if rule == "schema.enum" and self._hinting:
-            fault.hint, fault.edit = values.choice_hint(pointer, value, part.choices or (), optional)
+            fault.hint, fault.edit = _enum_hint(part, always, value, pointer, optional)
         elif keyword == "format":
             fault.hint, fault.edit = values.format_hint(pointer, value, part.keywords[keyword])
         elif keyword == "pattern":
             fault.hint, fault.edit = values.pattern_hint(pointer, value)
 
-    def _apply(self, always: list[Part], value: Any, pointer: str, optional: bool) -> _Applied:
-        applied = _Applied(always, always.copy(), [])
+    def _apply(self, always: list[Part], value: Any, pointer: str, optional: bool) -> Applied:
+        applied = Applied(always, always.copy(), [])
         for part in applied.parts:
             if not part.is_conditional:
                 continue
-            further = list(_conditional(part, value, applied))
+            further = list(applied.consequences(part, value))
             for keyword, branches in part.unions:
                 further += self._branches(part, keyword, branches, applied, value, pointer, optional)
             for inner in (inner for each in further for inner in each.always):
@@ -111,7 +102,7 @@ class Diagnosis:
         part: Part,
         keyword: str,
         branches: list[Part],
-        applied: _Applied,
+        applied: Applied,
         value: Any,
         pointer: str,
         optional: bool,
@@ -124,7 +115,7 @@ class Diagnosis:
             # A branch that takes any object wins over one that lists its keys, unless they are listed outside it too.
             free = [branch for branch in matching if not unions.lists_keys(branch)]
             return free if free and not any("properties" in each.keywords for each in applied.parts) else matching
-        if meant := unions.intended(branches, value):
+        if meant := unions.mapped(part, branches, value) or unions.intended(branches, value):
             return [meant]
         applied.undecided = True
         fault = self._report("schema.union", pointer, messages.no_branch(branches, value), part, keyword)
@@ -154,7 +145,7 @@ class Diagnosis:
             if not all(part.is_clean(item) for part in inner):
                 self._visit(inner, item, f"{pointer}/{index}", optional=False)
 
-    def _object(self, applied: _Applied, value: dict[str, Any], pointer: str) -> None:
+    def _object(self, applied: Applied, value: dict[str, Any], pointer: str) -> None:
         parts = applied.parts
         known: dict[str, Part] = {}
         required: dict[str, Part] = {}
@@ -162,21 +153,24 @@ class Diagnosis:
             known |= part.properties
         for part in parts:
             required |= part.required_in(value)
-        known |= required
+        known = required | known
         missing = {key: self._missing(key, required[key], applied, pointer) for key in required if key not in value}
         # With one plain part, as is usual, a key that it names is settled by that key's own schema.
         plain = parts[0].properties if len(parts) == 1 and not parts[0].judges_names else {}
         for key, item in value.items():
             if key in plain and plain[key].is_clean(item):
                 continue
-            inner, closer = _for_key(applied, key)
-            if closer and key in known and (flaw := _contradiction(key, closer, applied)):
-                self._add(flaw)
+            inner, closer = applied.for_key(key)
+            if closer and key in known and (flaw := applied.contradiction(key, closer)):
+                self._add(broken(flaw))
             elif closer and not (applied.undecided and "additionalProperties" not in closer.keywords):
-                self._unknown(key, value, pointer, closer, known, missing)
+                self._unknown(key, value, pointer, closer, applied, known, missing)
             elif not inner and key not in known and (lister := self._lister(applied)):
-                self.stray.append(self._unknown(key, value, pointer, lister, known, missing))
+                self.stray.append(self._unknown(key, value, pointer, lister, applied, known, missing))
             else:
+                # The schema lets this key through, but it may still be why another is missing.
+                if missing and key not in known and (meaning := self._meaning(key, value, pointer, known, missing)):
+                    _explain_missing(meaning, missing)
                 for part in parts:
                     if "propertyNames" in part.keywords and not part.inner("propertyNames").accepts(key):
                         place = join(pointer, key)
@@ -184,18 +178,19 @@ class Diagnosis:
                 if key in plain or not all(part.is_clean(item) for part in inner):
                     self._visit(inner, item, join(pointer, key), optional=key not in required)
 
-    def _lister(self, applied: _Applied) -> Part | None:
+    def _lister(self, applied: Applied) -> Part | None:
         """The part whose `properties` the policy takes as the whole list of keys."""
         if not self._reject_unknown or applied.undecided or any(part.further_keys for part in applied.parts):
             return None
         return next((part for part in applied.parts if "properties" in part.keywords), None)
 
-    def _missing(self, key: str, part: Part, applied: _Applied, pointer: str) -> Fault:
+    def _missing(self, key: str, part: Part, applied: Applied, pointer: str) -> Fault:
         place = join(pointer, key)
         message = f"missing required argument: {name_of(place)}"
         fault = Fault("schema.required", place, message, at="parent", schema_pointer=part.pointer)
-        closer = _for_key(applied, key)[1]
-        self._add((closer and _contradiction(key, closer, applied)) or fault)
+        closer = applied.for_key(key)[1]
+        flaw = closer and applied.contradiction(key, closer)
+        self._add(broken(flaw) if flaw else fault)
         return fault
 
     def _unknown(
@@ -204,85 +199,57 @@ class Diagnosis:
         value: dict[str, Any],
         pointer: str,
         part: Part,
-        known: dict[str, Any],
+        applied: Applied,
+        known: dict[str, Part],
         missing: dict[str, Fault],
     ) -> Fault:
         place = join(pointer, key)
         message = f"unknown argument: {name_of(place)}"
         self._add(fault := Fault("schema.unknown", place, message, at="key", schema_pointer=part.pointer))
-        if not self._hinting:
-            return fault
-        item = value[key]
-        if len(value) == 1 and isinstance(item, dict) and (item.keys() & known.keys() or not item):
-            fault.hint = f"Everything is wrapped in the extra key {name_of(join('', key))}. Move it one level up."
-            fault.edit = Edit("unwrap", place)
-            explained = list(item)
-        elif meant := nearest(key, [name for name in known if name not in value]):
-            fault.hint, fault.edit = key_hint(key, meant), Edit("key", place, meant)
-            explained = [meant]
-        else:
+        if len(applied.parts) > 1 and any(each.unions and key in each.named_keys for each in applied.always):
+            fault.hint = "It belongs to another branch of the union, which this object does not match."
+            fault.edit = Edit("remove", place)
+        elif meaning := self._meaning(key, value, pointer, known, missing):
+            fault.hint, fault.edit = meaning.hint, meaning.edit
+            _explain_missing(meaning, missing)
+        elif self._hinting:
             fault.hint = f"The schema has {listed(known)}." if known else "The schema has no arguments here."
             fault.edit = Edit("remove", place)
-            explained = []
-        for absent in (missing[name] for name in explained if name in missing):
-            how = "inside" if fault.edit.kind == "unwrap" else "as"
-            absent.hint, absent.edit = f"It was sent {how} {name_of(place)}.", fault.edit
         return fault
 
-
-def _conditional(part: Part, value: Any, applied: _Applied) -> Iterator[Part]:
-    if condition := part.single("if"):
-        holds = condition.accepts(value)
-        if holds:
-            applied.also_declaring += condition.always
-        if consequence := part.single("then" if holds else "else"):
-            yield consequence
-    for keyword in ("dependentSchemas", "dependencies"):
-        for key, dependent in part.keywords.get(keyword, {}).items():
-            if isinstance(value, dict) and key in value and not isinstance(dependent, list):
-                yield part.inner(keyword, key)
+    def _meaning(
+        self, key: str, value: dict[str, Any], pointer: str, known: dict[str, Part], missing: dict[str, Fault]
+    ) -> Meaning | None:
+        self._keys_explained += 1
+        return meaning_of(key, value, pointer, known, list(missing)) if self._keys_explained <= _MOST_HINTS else None
 
 
-def _for_key(applied: _Applied, key: str) -> tuple[list[Part], Part | None]:
-    """The parts that judge a key's value, and a part that takes no such key."""
-    inner: list[Part] = []
-    closer = None
-    for part in applied.parts:
-        if own := part.for_key(key):
-            inner += own
-        elif further := part.additional:
-            if further.forbids_all:
-                closer = part
-            else:
-                inner.append(further)
-    if not inner and not closer and not any(part.for_key(key) for part in applied.also_declaring):
-        for part in applied.parts:
-            if further := part.single("unevaluatedProperties"):
-                return ([], part) if further.forbids_all else ([further], None)
-    return inner, closer
+def _explain_missing(meaning: Meaning, missing: dict[str, Fault]) -> None:
+    for name in meaning.supplies:
+        if name in missing and missing[name].hint is None:
+            missing[name].hint, missing[name].edit = meaning.how, meaning.edit
 
 
-def _contradiction(key: str, closer: Part, applied: _Applied) -> Fault | None:
-    """The schema's own fault, if it forbids a key that it also asks for."""
-    peers = applied.always if closer in applied.always else [closer]
-    if "additionalProperties" not in closer.keywords or not any(key in unions.named_keys(part) for part in peers):
-        return None
-    if any(key in part.properties for part in applied.parts) or not any(
-        key in part.keywords.get("required", ()) for part in applied.parts
-    ):
-        reason = (
-            f"additionalProperties: false sees only the properties beside it, so it forbids {key}, which another part "
-            "(allOf, $ref or a union) declares. Use unevaluatedProperties: false, or merge the parts"
+def _enum_hint(part: Part, always: list[Part], value: Any, pointer: str, optional: bool) -> values.Hint:
+    choices = part.choices or ()
+    if choices and "type" in part.keywords and not any(map(part.assertions[0][1], choices)):
+        advice = "For a list, enum belongs inside items." if isinstance(value, list) else "No value can pass."
+        return f"The tool's schema is at fault: nothing in its enum has the type that it asks for. {advice}", None
+    if value is None and "null" in part.keywords.get("type", ()):
+        return "The type allows null, but the enum does not list it. Add it there, or leave the argument out.", (
+            Edit("remove", pointer) if optional else None
         )
-    else:
-        reason = f"{key} is required but not in properties, so its own additionalProperties: false forbids it"
-    return broken(BadSchema(reason, closer.pointer))
+    quoted = isinstance(value, str) and values.quoted_hint(pointer, value, always[0].types - {"string"})
+    return quoted or values.choice_hint(pointer, value, choices, optional)
 
 
 def _union_hint(part: Part, branches: list[Part], value: Any, pointer: str, optional: bool) -> values.Hint:
     fitting = unions.of_its_type(branches, value)
     if not fitting:
         return values.type_hint(pointer, value, part.types, optional)
+    formats = {inner.keywords.get("format") for each in fitting for inner in each.always}
+    if isinstance(value, str) and "date-time" in formats:
+        return values.format_hint(pointer, value, "date-time")
     if not isinstance(value, dict):
         return values.choice_hint(pointer, value, [tag for each in fitting for tag in each.choices or ()], optional)
     for key in unions.discriminators(fitting):

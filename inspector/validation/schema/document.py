@@ -18,6 +18,15 @@ _INNER_VALUE = {
     *("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"),
 }
 _ALL = _SAME_VALUE | _INNER_VALUE | _BY_NAME
+ASSERTIONS = (
+    *("type", "const", "enum", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "uniqueItems"),
+    *("minProperties", "maxProperties"),
+)
+KEYWORDS = (
+    *(*ASSERTIONS, *sorted(_ALL), *REFERENCES, "required", "dependentRequired", "minContains", "maxContains"),
+    *("nullable", "title", "description", "default", "examples", "$comment", "$schema", "$id"),
+)
 
 
 class BadSchema(Exception):

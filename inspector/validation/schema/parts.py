@@ -7,18 +7,13 @@ from urllib.parse import quote
 
 import jsonschema_rs
 
-from inspector.text import cut
+from inspector.text import cut, to_json
 from inspector.validation.pointers import join
 from inspector.validation.schema import patterns, rewriting
-from inspector.validation.schema.document import BadSchema, Document, Schema
+from inspector.validation.schema.document import ASSERTIONS, BadSchema, Document, Schema
 
 Test = Callable[[Any], bool]
 
-_ASSERTIONS = (
-    *("type", "const", "enum", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"),
-    *("minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "uniqueItems"),
-    *("minProperties", "maxProperties"),
-)
 _DRAFT_4_FLAGS = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 _EARLY_DRAFTS = ("draft-04", "draft-06", "draft-07")
 ALL_TYPES = frozenset(("object", "array", "string", "number", "integer", "boolean", "null"))
@@ -53,7 +48,10 @@ class Compiled:
                 self.is_valid_closed = jsonschema_rs.validator_for(self._closed, **self.options).is_valid
         except jsonschema_rs.ValidationError as error:
             pointer = join("", *error.instance_path)
-            raise BadSchema(f"at #{pointer}, {cut(error.message, 200)}", pointer) from None
+            problem = cut(error.message, 200)
+            if pointer.endswith("/type") and not pointer.endswith("/properties/type"):
+                problem = f"{cut(to_json(error.instance), 60)} is not among {to_json(sorted(ALL_TYPES))}"
+            raise BadSchema(f"at #{pointer}, {problem}", pointer) from None
         except RecursionError:
             raise BadSchema("it is nested too deeply") from None
         except (ValueError, jsonschema_rs.ReferencingError) as error:
@@ -133,7 +131,7 @@ class Part:
     def assertions(self) -> list[tuple[str, Test]]:
         """A test for each keyword that judges the value itself."""
         tests: list[tuple[str, Test]] = []
-        for keyword in _ASSERTIONS:
+        for keyword in ASSERTIONS:
             if keyword not in self.keywords:
                 continue
             alone = {keyword: self.keywords[keyword]}
@@ -164,6 +162,11 @@ class Part:
         """As `always`, with the parts of every union among them."""
         branches = (branch for part in self.always for _, options in part.unions for branch in options)
         return list(dict.fromkeys([*self.always, *(part for branch in branches for part in branch.with_branches)]))
+
+    @cached_property
+    def named_keys(self) -> set[str]:
+        """The keys that it declares or requires, in any branch."""
+        return {key for part in self.with_branches for key in (*part.properties, *part.keywords.get("required", ()))}
 
     @cached_property
     def is_conditional(self) -> bool:
@@ -232,7 +235,7 @@ class Part:
         return found
 
     def _own_types(self) -> Iterator[set[str]]:
-        if self.forbids_all:
+        if self.forbids_all or self.keywords.get("not") in ({}, True):  # the latter is how zod writes undefined
             yield set()
         if named := self.keywords.get("type"):
             yield {named} if isinstance(named, str) else set(named)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from typing import Any
+from urllib.parse import quote
 
 from inspector.validation.schema.document import Document, Schema
 
@@ -42,6 +43,10 @@ def standardised(schema: Schema) -> Document:
             part["required"] = list(dict.fromkeys(required))
             if not required:  # draft 4 forbids an empty list
                 del part["required"]
+        if isinstance(reference := part.get("$ref"), str) and reference.startswith("#/"):
+            part["$ref"] = quote(reference, safe="#/%$&'()*+,;=:@!?")  # generators leave Page[Item] unescaped
+        if str(part.get("$id")).startswith("#/"):  # a generator's note of where the part stands
+            del part["$id"]
         if part.get("nullable") is True:
             _admit_null(part)
         if "draft-04" not in str(declared):
@@ -59,6 +64,15 @@ def _admit_null(part: dict[str, Any]) -> None:
         part["enum"].append(None)
     if isinstance(part.get("anyOf"), list):
         part["anyOf"].append({"type": "null"})
+    elif isinstance(branches := part.get("oneOf"), list) and {"type": "null"} not in branches:
+        if not any(isinstance(branch, dict) and branch.get("nullable") for branch in branches):
+            branches.append({"type": "null"})
+    elif "$ref" in part:
+        part["anyOf"] = [{"$ref": part.pop("$ref")}, {"type": "null"}]
+    elif isinstance(members := part.get("allOf"), list):  # how OpenAPI 3.0 annotates a reference
+        for member in members:
+            if isinstance(member, dict):
+                _admit_null(member)
 
 
 def _number_exclusive_bounds(part: dict[str, Any]) -> None:
