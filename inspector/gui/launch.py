@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from types import TracebackType
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSettings
@@ -33,15 +34,15 @@ def launch(application: QApplication, paths: Sequence[str], setup: Setup, option
     look.restore(settings)
     _window = open_window(settings, paths, setup, options)  # it lasts as long as this name
     gc.freeze()  # a full collection of everything imported so far would be a stall
+    sys.excepthook = _show_trouble
     # The session's timer keeps waking the interpreter, which is when these handlers run.
     signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
     signal.signal(signal.SIGTERM, lambda *_: application.exit(128 + signal.SIGTERM))
     try:
         return application.exec()
     finally:
-        for each in application.topLevelWidgets():
-            if isinstance(each, MainWindow) and each.isVisible():
-                _rescue(each)
+        for each in _open_windows():
+            rescue(each)
 
 
 def open_window(settings: QSettings, paths: Sequence[str], setup: Setup, options: ReadOptions) -> MainWindow:
@@ -75,14 +76,32 @@ def _judge_workspace_by(named: Setup, session: Session) -> None:
         session.replay_all()
 
 
-def _rescue(window: MainWindow) -> None:
-    """The program is being ended with no chance to ask, so unsaved edits are kept where they can be found."""
+def _show_trouble(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Any handler may find the workspace damaged or its disk gone. Our own bugs keep their traceback."""
+    if not isinstance(error, InspectorError):
+        sys.__excepthook__(kind, error, trace)
+    for window in _open_windows():
+        window.session.report(error if isinstance(error, InspectorError) else f"internal error: {error!r}")
+
+
+def _open_windows() -> list[MainWindow]:
+    return [each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow) and each.isVisible()]
+
+
+def rescue(window: MainWindow) -> None:
+    """The program is being ended with no chance to ask, so unsaved work is kept where it can be found."""
     session = window.session
+    window.hide()
     try:
-        if session.has_unsaved_work():
-            path = Path(tempfile.mkdtemp(prefix="inspector-rescued-"), "rescued.db")
-            session.workspace.save_as(path)
-            window.documents.recent.add([path], ReadOptions())
-            print(f"inspector: unsaved edits were kept in {path}", file=sys.stderr)
+        session.work.abandon()
+        edits, policy = session.has_unsaved_work(), session.policy.modified
+        if edits or policy:
+            folder = Path(tempfile.mkdtemp(prefix="inspector-rescued-"))
+            if edits:
+                session.workspace.save_as(folder / "rescued.db")
+                window.documents.recent.add([folder / "rescued.db"], ReadOptions())
+            if policy:
+                session.policy.save(folder / "rescued.yaml")
+            print(f"Unsaved work was kept in {folder}", file=sys.stderr)
     finally:
         session.close()

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from inspector.errors import InspectorError
+from inspector.gui.garbage import Collector
 from inspector.workspace.store import Workspace
 
 _THREADS = 4
@@ -53,6 +54,7 @@ class Queries(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         sys.setswitchinterval(_TURN_SECONDS)
+        self._collector = Collector(self)
         self._threads = ThreadPoolExecutor(_THREADS, "query")
         self._newest: dict[str, _Query] = {}
         self._running: dict[Future[Any], tuple[str, _Query]] = {}
@@ -85,6 +87,7 @@ class Queries(QObject):
     def close(self) -> None:
         self.drop_all()
         self._threads.shutdown()
+        self._collector.close()
 
     def _answer(self, future: Future[Any]) -> None:
         key, query = self._running.pop(future)

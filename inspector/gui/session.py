@@ -86,6 +86,11 @@ class Session(QObject):
         stored = self.stored_setup
         return stored is not None and replace(stored, policy_name=self.setup.policy_name) != self.setup
 
+    @property
+    def partly_loaded(self) -> bool:
+        """Whether an import was cancelled or failed."""
+        return self._unfinished_imports > 0 and not self.work.writing
+
     def has_unsaved_work(self) -> bool:
         """Whether closing would lose calls or edits that no file holds."""
         self.workspace_closing.emit()
@@ -185,7 +190,16 @@ class Session(QObject):
         read_alike = self.sources if options == self.options else []
         self.sources, self.options = list(dict.fromkeys([*read_alike, *names])), options
         task = jobs.Import(self.workspace.path, names, self.setup, self.options)
-        self.work.start("Loading", task, self.imported.emit, writes=True)
+        self._unfinished_imports += 1
+        self.work.start("Loading", task, self._finish_import, writes=True)
+
+    def load_the_rest(self) -> None:
+        self._unfinished_imports = 0
+        self.open_logs(self.sources, self.options)
+
+    def _finish_import(self, finished: jobs.Finished) -> None:
+        self._unfinished_imports -= 1
+        self.imported.emit(finished)
 
     def follow(self, on: bool) -> None:
         def task() -> jobs.Import:
@@ -272,13 +286,14 @@ class Session(QObject):
         self.stored_setup = workspace.setup()
         self._revision = workspace.revision()
         self._pasted = False
+        self._unfinished_imports = 0
 
     def _switch(self, workspace: Workspace) -> None:
         self._release()
         self._take(workspace)
         self.select(None)
         self.filter, self.options = "", ReadOptions()
-        self.sources = [str(log.path) for log in workspace.logs() if log.path]
+        self.sources = [log.path for log in workspace.logs() if Path(log.path).exists()]
         self.workspace_changed.emit()
         self.refresh()
 

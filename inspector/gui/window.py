@@ -54,9 +54,9 @@ class MainWindow(QMainWindow):
         self.calls = CallsTab(session)
         self.problems = ProblemsPanel(session)
         self.status = StatusBar(session)
-        self._tabs: dict[str, QWidget] = {"calls": self.calls}
+        self._tabs: dict[str, QWidget] = {}
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.calls)
+        self._mount("calls", self.calls)
         self._lay_out()
         self._connect()
         self.menus.fill()
@@ -71,8 +71,7 @@ class MainWindow(QMainWindow):
     def tab(self, name: str) -> Any:
         if name not in self._tabs:
             module, kind = _LATER_TABS[name]
-            self._tabs[name] = getattr(import_module(module), kind)(self.session)
-            self._pages.addWidget(self._tabs[name])
+            self._mount(name, getattr(import_module(module), kind)(self.session))
         return self._tabs[name]
 
     def show_tab(self, name: str) -> None:
@@ -100,7 +99,14 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.session.settings.setValue("layout/window", self.saveGeometry())
             self.session.settings.setValue("layout/calls", self.calls.saveState())
+            self.session.settings.setValue("layout/side_bar", "hidden" if self.calls.facets.isHidden() else "shown")
             self.session.close()
+
+    def _mount(self, name: str, page: QWidget) -> None:
+        self._tabs[name] = page
+        self._pages.addWidget(page)
+        for each in page.findChildren(QWidget):  # an editor would take a dropped file for text to insert
+            each.setAcceptDrops(False)
 
     def _lay_out(self) -> None:
         layout = column(self.top_bar, self.banners, spacing=0)
@@ -141,6 +147,8 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
         if isinstance(split, QByteArray):
             self.calls.restoreState(split)
+        if self.session.settings.value("layout/side_bar") == "hidden":
+            self.menus.side_bar.trigger()
 
     def _describe(self) -> None:
         name = one_line(cut(self.documents.name, 60))

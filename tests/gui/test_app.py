@@ -1,14 +1,16 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
 from inspector.errors import InspectorError
 from inspector.gui import trouble
-from inspector.gui.launch import open_window
+from inspector.gui.launch import open_window, rescue
 from inspector.importers.options import ReadOptions
 from inspector.validation.setup import Setup
+from inspector.workspace.store import Workspace
 
 
 def start(**environment):
@@ -55,3 +57,15 @@ def test_a_policy_named_with_a_workspace_judges_it_again(load, settings, qtbot, 
     window = open_window(settings, [str(tmp_path / "day.db")], Setup("version: 1\ntools: {b: {}}\n"), ReadOptions())
     qtbot.waitUntil(lambda: window.session.judged.outcome.verdict == "rejected", timeout=60_000)
     assert window.close()
+
+
+def test_being_terminated_keeps_unsaved_work(desk, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    desk.calls.detail.draft.change(arguments="{}")
+    desk.session.policy.edit("version: 1  # unsaved\n")
+    rescue(desk)
+    (folder,) = tmp_path.glob("inspector-rescued-*")
+    assert str(folder) in capsys.readouterr().err
+    assert "# unsaved" in (folder / "rescued.yaml").read_text()
+    with Workspace.open(desk.documents.recent.openings()[0].paths[0]) as rescued:
+        assert rescued.edit(2).arguments == "{}"

@@ -1,6 +1,8 @@
 import json
 import os
+import threading
 import time
+import weakref
 
 from PySide6.QtCore import Qt
 
@@ -68,3 +70,15 @@ def test_what_another_program_stores_appears(desk, qtbot):
         add_calls(other, [Call("forecast", "{}")], "elsewhere")
     qtbot.waitUntil(lambda: desk.calls.table.calls.size() == 7)
     assert desk.session.selected == 2
+
+
+def test_a_query_never_collects_the_windows_garbage_in_its_own_thread(session, qtbot):
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+    collected_in = []
+    weakref.finalize(Cycle(), lambda: collected_in.append(threading.current_thread()))
+    session.query("allocate", lambda _workspace: len([Cycle() for _ in range(20_000)]), lambda _count: None)
+    qtbot.waitUntil(lambda: bool(collected_in))
+    assert collected_in == [threading.main_thread()]

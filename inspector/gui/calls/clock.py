@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_DAY = 86400
 _EARLIEST, _LATEST = -62135596800, 253402300799  # the years 1 to 9999
 
 
@@ -14,5 +15,10 @@ def clock(time: float | None, *, day: bool = True, year: bool = False, seconds: 
     return " ".join([*date, f"{moment:%H:%M:%S}" if seconds else f"{moment:%H:%M}"])
 
 
-def spans_days(times: tuple[float, float] | None) -> bool:
-    return times is not None and times[0] // 86400 != times[1] // 86400
+def brief(time: float | None, among: tuple[float, float] | None, *, seconds: bool = True) -> str:
+    """Only as much of `time` as tells it from the others, which run from `among[0]` to `among[1]`."""
+    if among is None or among[0] // _DAY == among[1] // _DAY:
+        return clock(time, day=False)
+    if among[1] - among[0] > 300 * _DAY:
+        return clock(time, year=True).rsplit(" ", 1)[0]
+    return clock(time, seconds=seconds)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QMenu, QTableView
 
 from inspector.gui import theme
-from inspector.gui.calls.clock import spans_days
+from inspector.gui.calls.clock import brief
 from inspector.gui.calls.model import CallsModel
 from inspector.text import cut
 from inspector.workspace.results import Facets
@@ -62,10 +62,10 @@ class Columns(QObject):
         times, facets, any_recorded = contents
         useful = {"recorded": any_recorded, "time": bool(times), "n": not times, "model": False, "trace": False}
         widths = {
-            "time": 124 if spans_days(times) else 82,
+            "time": 24 + 7 * max(len(brief(time, times)) for time in times) if times else 82,
             "n": 22 + 8 * len(str(facets.calls)),
             "tool": _width_for(facets.tool),
-            "rule": _width_for({f"{rule} +1": count for rule, count in facets.rule.items()}),
+            "rule": _width_for(facets.rule) + 12,  # and "+1" after most
         }
         if (self._useful, self._widths) != (useful, widths):
             self._useful, self._widths = useful, widths

@@ -25,6 +25,7 @@ from inspector.workspace.store import Workspace
 
 _FIELDS = ("rule", "tool", "model", "log")
 _VERDICT_FIELDS = ("verdict", "recorded")
+_UNCHECKED_AND_FAILED = "verdict:unchecked recorded:failed"
 _FOLDED, _UNFOLDED = 7, 200  # values listed for a field
 
 
@@ -39,15 +40,23 @@ class Entry(NamedTuple):
     meaning: str = ""
 
 
-def _count(workspace: Workspace, text: str) -> dict[str, Facets]:
+class _Counts(NamedTuple):
+    by_field: dict[str, Facets]
+    unchecked_and_failed: int
+
+
+def _count(workspace: Workspace, text: str) -> _Counts:
     """Each field is counted as if the filter said nothing of it, so that its other values stay on offer."""
     wider = {field: filters.without(text, field) for field in _FIELDS}
     wider["verdict"] = filters.without(text, *_VERDICT_FIELDS)
     counted = {each: workspace.facets(each) for each in set(wider.values())}
-    return {field: counted[each] for field, each in wider.items()}
+    any_unchecked = "unchecked" in counted[wider["verdict"]].verdict
+    failed = workspace.count(f"{wider['verdict']} {_UNCHECKED_AND_FAILED}") if any_unchecked else 0
+    return _Counts({field: counted[each] for field, each in wider.items()}, failed)
 
 
-def _verdict_entries(facets: Facets, text: str) -> Iterator[Entry]:
+def _verdict_entries(counts: _Counts, text: str) -> Iterator[Entry]:
+    facets = counts.by_field["verdict"]
     others = filters.without(text, *_VERDICT_FIELDS)
 
     def entry(label: str, calls: int, terms: str, tone: str = "text", meaning: str = "") -> Entry:
@@ -63,6 +72,8 @@ def _verdict_entries(facets: Facets, text: str) -> Iterator[Entry]:
         ("Accepted, but failed", facets.accepted_but_failed, "verdict:accepted recorded:failed"),
     ):
         yield entry(label, calls, terms, meaning=f"{label} in production")
+    if calls := counts.unchecked_and_failed:
+        yield entry("Unchecked, failed", calls, _UNCHECKED_AND_FAILED, meaning="Unchecked, and failed in production")
 
 
 def _field_entries(field: str, counts: dict[str, int], text: str, unfolded: bool) -> Iterator[Entry]:
@@ -121,7 +132,7 @@ class FacetList(QListWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._counted: dict[str, Facets] = {}
+        self._counted: _Counts | None = None
         self._unfolded: set[str] = set()
         self.entries: list[Entry] = []
         self.setAccessibleName("Counts by verdict, rule, tool, model and log")
@@ -152,12 +163,12 @@ class FacetList(QListWidget):
             self._list(self._counted)
         self._session.query("facets", lambda workspace: _count(workspace, text), self._list)
 
-    def _list(self, counted: dict[str, Facets]) -> None:
+    def _list(self, counted: _Counts) -> None:
         self._counted, text = counted, self._session.filter
         here = self.entries[self.currentRow()] if self.currentRow() >= 0 else None
-        entries = list(_verdict_entries(counted["verdict"], text))
+        entries = list(_verdict_entries(counted, text))
         for field in _FIELDS:
-            entries += _field_entries(field, getattr(counted[field], field), text, field in self._unfolded)
+            entries += _field_entries(field, getattr(counted.by_field[field], field), text, field in self._unfolded)
         if entries == self.entries:
             return
         scrolled = self.verticalScrollBar().value()
@@ -183,7 +194,7 @@ class FacetList(QListWidget):
 
     def _choose(self, item: QListWidgetItem) -> None:
         entry = self.entries[self.row(item)]
-        if entry.kind == "more":
+        if entry.kind == "more" and self._counted:
             self._unfolded ^= {entry.field}
             self._list(self._counted)
         elif entry.kind == "value":

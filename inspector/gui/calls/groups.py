@@ -4,26 +4,31 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 
-from inspector.gui.calls.clock import clock
+from inspector.gui.calls.clock import brief, clock
 from inspector.gui.session import Session
 from inspector.gui.tables import Cell, CellModel, Column, Table
 from inspector.workspace import filters
 from inspector.workspace.results import Group
 
 
+def _only_warns(group: Group) -> bool:
+    return group.rule.startswith(("warn.", "unchecked.", "result."))
+
+
 class GroupsModel(CellModel):
     columns = (
         Column("calls", "Calls", 64, figures=True, right=True),
-        Column("tool", "Tool", 120),
-        Column("rule", "Rule", 130),
+        Column("tool", "Tool"),
+        Column("rule", "Rule"),
         Column("argument", "Argument"),
-        Column("first_seen", "First seen", 96, figures=True),
-        Column("last_seen", "Last seen", 96, figures=True),
+        Column("first_seen", "First seen", 100, figures=True),
+        Column("last_seen", "Last seen", 100, figures=True),
     )
 
     def __init__(self) -> None:
         super().__init__()
         self.groups: list[Group] = []
+        self._times: tuple[float, float] | None = None
 
     def size(self) -> int:
         return len(self.groups)
@@ -34,14 +39,14 @@ class GroupsModel(CellModel):
             case "calls":
                 return Cell(f"{group.calls:,}")
             case "rule":
-                warning = group.rule.startswith(("warn.", "unchecked.", "result."))
-                return Cell(group.rule, "unchecked" if warning else "rejected", f"{group.rule}: {group.problem}")
+                tone = "unchecked" if _only_warns(group) else "rejected"
+                return Cell(group.rule, tone, f"{group.rule}: {group.problem}")
             case "argument":
                 return Cell(group.argument or "(all)", "text" if group.argument else "muted", group.problem)
             case "tool":
                 return Cell(group.tool)
         seen = getattr(group, key)
-        return Cell(clock(seen, seconds=False), "muted", clock(seen, year=True))
+        return Cell(brief(seen, self._times, seconds=False), "muted", clock(seen, year=True))
 
     def show(self, groups: list[Group], section: int, order: Qt.SortOrder) -> None:
         key = self.columns[section].key
@@ -51,6 +56,9 @@ class GroupsModel(CellModel):
 
         self.beginResetModel()
         self.groups = sorted(groups, key=value, reverse=order == Qt.SortOrder.DescendingOrder)
+        self.groups.sort(key=_only_warns)  # or a log with no definitions would bury its real faults
+        seen = [time for group in groups for time in (group.first_seen, group.last_seen) if time is not None]
+        self._times = (min(seen), max(seen)) if seen else None
         self.endResetModel()
 
 

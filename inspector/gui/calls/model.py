@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from inspector.errors import InspectorError
 from inspector.gui import theme
-from inspector.gui.calls.clock import clock
+from inspector.gui.calls.clock import brief, clock
 from inspector.gui.session import Session
 from inspector.gui.tables import ROOT, Cell, CellModel, Column
 from inspector.workspace.results import Row
@@ -32,7 +32,7 @@ class CallsModel(CellModel):
         self._session = session
         self._pages: dict[int, list[Row]] = {}
         self.ids: Sequence[int] = ()
-        self.show_days = False
+        self.times: tuple[float, float] | None = None
 
     def size(self) -> int:
         return len(self.ids)
@@ -90,7 +90,7 @@ class CallsModel(CellModel):
             case "n":
                 return Cell(str(row.n), "muted")
             case "time":
-                return Cell(clock(row.time, day=self.show_days), "muted", clock(row.time, year=True))
+                return Cell(brief(row.time, self.times), "muted", clock(row.time, year=True))
             case "tool" if row.edited:
                 return Cell(f"✎ {row.tool}", "accent", f"{row.tool}, edited; the table shows the call as recorded")
             case "rule" if not row.rule:
@@ -98,8 +98,8 @@ class CallsModel(CellModel):
             case "rule":
                 tone = "rejected" if row.verdict == "rejected" else "unchecked"
                 return Cell(f"{row.rule} +{row.more}" if row.more else row.rule, tone)
-            case "problem":
-                return Cell(row.problem) if row.problem else Cell(row.arguments or "", "muted")
+            case "problem" if row.rule in ("", "unchecked.no_schema"):  # which says the same of every call
+                return Cell(row.arguments or "", "muted")
             case "recorded":
                 return _recorded(row)
         return Cell(getattr(row, key) or "")

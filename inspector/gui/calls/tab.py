@@ -103,6 +103,8 @@ class CallsTab(QSplitter):
             return "No faults to group", "None of these calls has a finding.", ("clear",) if session.filter else ()
         if self.table.loading or session.work.writing:
             return "Loading…", "", ()
+        if session.partly_loaded and not session.workspace.count():
+            return "Nothing was loaded", "Loading stopped before the first call.", ("open",)
         if session.filter and (total := session.workspace.count()):
             return "No call matches", f"The filter leaves none of the {total:,} calls.", ("clear",)
         if problems := session.workspace.problems():

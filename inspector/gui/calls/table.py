@@ -8,7 +8,6 @@ from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from inspector.gui.calls.clock import spans_days
 from inspector.gui.calls.columns import SECTIONS, Columns, Contents
 from inspector.gui.calls.model import CallsModel
 from inspector.gui.session import Session
@@ -150,7 +149,8 @@ class CallsTable(Table):
         self._session.query("columns", Contents.of, self._suit)
 
     def _suit(self, contents: Contents) -> None:
-        self.calls.show_days = spans_days(contents.times)
+        self.calls.times = contents.times
+        self.viewport().update()
         self.columns.suit(contents)
 
     def _apply_filter(self) -> None:

@@ -38,6 +38,7 @@ class Banners(QWidget):
         self._unchecked_dismissed = False
         self.buttons = {
             "dismiss": _small("Dismiss"),
+            "rest": _small("Load the rest"),
             "mend": _small("Show in the policy"),
             "models": _small("Load models…"),
             "replay": _small("Replay all"),
@@ -48,13 +49,15 @@ class Banners(QWidget):
             "hide": _small("Hide"),
         }
         self.error = self._notice("rejected", "dismiss")
+        self.partial = self._notice("unchecked", "rest")
         self.policy = self._notice("rejected", "mend")
         self.stale = self._notice("accent", "models", "replay")
         self.unchecked = self._notice("unchecked", "definitions", "draft", "context", "list", "hide")
-        self._notices = (self.error, self.policy, self.stale, self.unchecked)
+        self._notices = (self.error, self.partial, self.policy, self.stale, self.unchecked)
         self.setLayout(column(*self._notices, margins=(10, 6, 10, 6), spacing=4))
         for name, slot in {
             "dismiss": self.dismiss_error,
+            "rest": session.load_the_rest,
             "mend": self._show_policy,
             "models": self.models_requested,
             "replay": session.replay_all,
@@ -93,6 +96,7 @@ class Banners(QWidget):
 
     def _refresh(self) -> None:
         session, here = self._session, self._on_calls_tab
+        self.partial.say("Loading stopped before the end, so calls may be missing." * session.partly_loaded)
         self.policy.say(cut(session.policy.notice, 400) if here else "")
         self.stale.say(self._why_stale() if here and session.stale and not session.work.writing else "")
         self.unchecked.say(self._unchecked_text if here and not self._unchecked_dismissed else "")

@@ -17,6 +17,7 @@ from inspector.gui.shell import questions
 from inspector.gui.shell.judging import Judging
 from inspector.gui.shell.recent import Recent
 from inspector.importers.options import ReadOptions
+from inspector.validation.setup import Setup
 from inspector.workspace.store import is_workspace
 
 _SAMPLE_POLICY = SAMPLE_LOGS / "support-desk.yaml"
@@ -43,7 +44,7 @@ class Documents(QObject):
         self._session, self._judging, self._window = session, judging, window
         self.recent = Recent(session.settings)
         self._name = ""
-        self._borrowed = ""  # the name of a policy that came with the samples or a workspace
+        self._borrowed = Setup()  # what came with the samples or a workspace
 
     @property
     def name(self) -> str:
@@ -58,7 +59,7 @@ class Documents(QObject):
         """The policy in force came with what is open, and goes when that does."""
         setup = self._session.setup
         self._session.policy.adopt(setup.policy_text, setup.policy_name)
-        self._borrowed = setup.policy_name
+        self._borrowed = setup
 
     def may_close(self) -> bool:
         return self._may_drop_workspace() and self._judging.may_drop_policy()
@@ -159,17 +160,24 @@ class Documents(QObject):
             self.borrow_policy()
         else:
             self._session.new_workspace()
-            if drops_policy:
-                self._session.use_setup(replace(self._session.setup, tools=None, context={}))
-                self._session.policy.start("")
+            self._give_back(policy=drops_policy)
             self._session.open_logs(paths, options)
         self._remember(paths, options)
         self.rename(paths[0].absolute().name + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""))
         return True
 
+    def _give_back(self, *, policy: bool) -> None:
+        """Keep only what the user chose."""
+        setup, borrowed, self._borrowed = self._session.setup, self._borrowed, Setup()
+        tools = None if setup.tools == borrowed.tools else setup.tools
+        context = {} if setup.context == borrowed.context else setup.context
+        self._session.use_setup(replace(setup, tools=tools, context=context))
+        if policy:
+            self._session.policy.start("")
+
     def _policy_is_borrowed(self) -> bool:
         """A policy that came with the samples or a workspace would reject the tools of any other log."""
-        return self._session.policy.name == self._borrowed and bool(self._session.policy.text)
+        return self._session.policy.name == self._borrowed.policy_name and bool(self._session.policy.text)
 
     def _remember(self, paths: Sequence[str | Path], options: ReadOptions) -> None:
         if all(Path(path).exists() for path in paths):

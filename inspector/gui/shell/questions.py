@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox, QPla
 
 from inspector.errors import InspectorError
 from inspector.gui import theme
-from inspector.gui.widgets import Label, button, column, row
+from inspector.gui.widgets import Label, button, column, row, set_style
 from inspector.text import visible
 
 _Answer = QMessageBox.StandardButton
@@ -22,7 +22,7 @@ def may_go_on(parent: QWidget, question: str, consequence: str, save: Callable[[
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDefaultButton(_Answer.Save)
-    box.button(_Answer.Save).setProperty("kind", "primary")
+    set_style(box.button(_Answer.Save), "kind", "primary")
     answer = box.exec()
     box.deleteLater()
     return save() if answer == _Answer.Save else answer == _Answer.Discard

@@ -73,3 +73,8 @@ def test_a_long_list_unfolds_and_odd_names_filter_exactly(window, load, click):
     assert len(counts(window, "tool")) == 7
     click("Show 4 more")
     assert click('say "x" *') == [11]
+
+
+def test_with_no_definitions_the_calls_that_failed_are_still_one_click_away(window, load, click):
+    load([{"tool": "a", "arguments": {}, "recorded": recorded} for recorded in ("ran", "failed")])
+    assert click("Unchecked, failed") == [2]

@@ -9,8 +9,8 @@ def test_identical_faults_fold_into_one_row(desk, press, qtmodeltester):
     assert desk.calls.groups.isVisible()
     qtmodeltester.check(desk.calls.groups.faults)
     assert rows(desk.calls.groups.faults) == [
-        ["2", "forecast", "schema.range", "/days", "1 Mar 02:00", "1 Mar 06:00"],
-        ["1", "read_file", "path.escape", "/path", "1 Mar 04:00", "1 Mar 04:00"],
+        ["2", "forecast", "schema.range", "/days", "02:00:00", "06:00:00"],
+        ["1", "read_file", "path.escape", "/path", "04:00:00", "04:00:00"],
     ]
 
 
@@ -32,3 +32,13 @@ def test_groups_follow_the_filter(desk, press, settle):
     desk.session.set_filter("tool:read_file")
     settle()
     assert desk.calls.groups.isVisible() and desk.calls.groups.faults.size() == 1
+
+
+def test_real_faults_come_before_unchecked_calls_and_far_times_show_their_year(window, load, press):
+    undefined = [{"tool": "a", "arguments": {}, "time": f"{year}-09-07T09:00:00Z"} for year in (2024, 2026)]
+    load([*undefined, {"tool": "b", "arguments": "{"}])
+    press("Ctrl+G")
+    assert [(row[2], *row[4:]) for row in rows(window.calls.groups.faults)] == [
+        ("json.syntax", "–", "–"),
+        ("unchecked.no_schema", "7 Sep 2024", "7 Sep 2026"),
+    ]

@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from inspector.workspace.store import Workspace
 
@@ -122,3 +122,23 @@ def test_a_damaged_workspace_leaves_the_present_one_open(desk, tmp_path):
 def test_damaged_settings_give_an_empty_recent_list(window, settings):
     settings.setValue("recent", '[{"paths": 3')
     assert window.documents.recent.openings() == []
+
+
+def test_a_cancelled_import_is_said_to_be_unfinished_and_can_be_finished(window, write_log, settle):
+    window.documents.open([write_log([CALL])])
+    assert window.calls.empty.title.text() == "Loading…"
+    window.status.cancel_button.click()
+    settle()
+    assert window.banners.partial.isVisible() and window.calls.empty.title.text() == "Nothing was loaded"
+    window.banners.buttons["rest"].click()
+    settle()
+    assert (window.calls.table.calls.size(), window.banners.partial.isVisible()) == (1, False)
+
+
+def test_a_file_dropped_on_the_editor_goes_to_the_window(desk):
+    assert [each for each in desk.findChildren(QWidget) if each.acceptDrops() and not each.isWindow()] == []
+
+
+def test_the_export_menu_offers_the_reports(desk):
+    desk.menus.export.aboutToShow.emit()
+    assert "HTML report…" in [action.text() for action in desk.top_bar.export_button.menu().actions()]
