@@ -58,7 +58,7 @@ class LogJudge:
 
     def chunks(
         self, pieces: Iterable[Piece[P]], logs: Sequence[str], progress: Callable[[int], None] | None = None
-    ) -> Iterator[tuple[Piece[P], Chunk[P], bool]]:
+    ) -> Generator[tuple[Piece[P], Chunk[P], bool], None, None]:
         """The chunks of each piece of `logs` in order, and whether that was the piece's last."""
         with Workers(self._spread, worthwhile=sum(map(size_of, logs)) >= WORTH_WORKERS) as workers:
             share_logs = workers.parallel and len(logs) > 1

@@ -1,51 +1,28 @@
 """Store logs in a workspace and judge them. An import may stop anywhere; run again, it adds what is missing."""
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from msgspec import structs
 
+from inspector.analysis.appending import Appender, Merger, pack
 from inspector.analysis.bulk import LogJudge, Piece, size_of
-from inspector.analysis.chunks import Chunk, RetryMarker, chunk_of, judge_chunk, keep_all
+from inspector.analysis.chunks import Chunk, judge_chunk, keep_all
 from inspector.analysis.planning import Planner, Reading, Step
 from inspector.analysis.progress import Finished, Progress, Watcher, unwatched
 from inspector.analysis.replay import rejudge
 from inspector.analysis.workers import Spread
 from inspector.importers.reading import ReadOptions, find_logs
-from inspector.records import Call, Outcome, Problem
-from inspector.validation.pipeline import Judge
+from inspector.records import Call, Problem
 from inspector.validation.setup import Setup
 from inspector.workspace.bookmarks import Bookmarks
 from inspector.workspace.database import Busy, belongs_to
-from inspector.workspace.matching import Matcher, earlier_attempts
-from inspector.workspace.packing import CallRows, OutcomeRows
 from inspector.workspace.store import Workspace
 from inspector.workspace.writing import Writer
-
-Packed = tuple[CallRows, OutcomeRows]
-
-
-def _pack(log: int, source: str, calls: list[Call], outcomes: list[Outcome]) -> Packed:
-    return CallRows(calls, source), OutcomeRows([log] * len(calls), calls, outcomes)
-
-
-class Appender:
-    """Adds chunks to a workspace, with retry marks that carry on from the calls already there."""
-
-    def __init__(self, workspace: Workspace, judge: Judge) -> None:
-        self._workspace = workspace
-        self._marker = RetryMarker(judge)
-        self._stored = workspace.count()
-
-    def append(self, writer: Writer, log: int, chunk: Chunk[Packed]) -> range:
-        if self._stored:
-            for attempt in earlier_attempts(self._workspace.connection, {*chunk.traces}, self._stored):
-                self._marker.retries.observe(*attempt)
-        calls, outcomes = chunk.product
-        outcomes.replace(self._marker.exhausted(chunk))
-        return writer.append(log, calls, outcomes)
 
 
 class Importer:
@@ -61,14 +38,14 @@ class Importer:
         *,
         growing: bool = False,
     ) -> None:
-        self._workspace = workspace
         self.setup = setup
+        self._workspace = workspace
         self._options = options
         self._spread = spread or Spread()
         self._watch = watch
         self._growing = growing
         self._reader = LogJudge(setup, options, self._spread)
-        self._revision: int | None = None
+        self._revision: int | None = None  # as the last run left it
         self._bookmarks: Bookmarks
 
     def run(self, paths: Sequence[str], unchanged: Container[str] = (), *, keep_verdicts: bool = False) -> Finished:
@@ -78,7 +55,10 @@ class Importer:
         """
         own = partial(belongs_to, self._workspace.path)
         found = find_logs(paths, self._options, leave=lambda file: file in unchanged or own(file))
-        missing = {log for log in found.logs if log != "-" and not os.path.lexists(log)}
+        present = {log: log == "-" or os.path.lexists(log) for log in found.logs}
+        # A mistyped name is reported, but is nothing for the workspace to remember.
+        missing = [Problem(log, None, "no such file") for log in present if not present[log]]
+        finished = Finished(problems=missing, skipped=found.skipped)
         with Writer.of(self._workspace.connection) as writer:
             if not keep_verdicts:
                 self._adopt_setup(writer)
@@ -87,12 +67,10 @@ class Importer:
             # What was learned in the last run holds if nobody has written since, and all went as planned.
             if self._revision != self._workspace.revision() or not self._bookmarks.all_saved:
                 self._start_afresh()
-            self._revision, self._finished = None, Finished(skipped=found.skipped)
-            # A mistyped name is reported, but is nothing for the workspace to remember.
-            self._finished.problems += [Problem(log, None, "no such file") for log in found.logs if log in missing]
-            self._import(writer, [log for log in dict.fromkeys(found.logs) if log not in missing])
+            self._revision = None
+            self._import(writer, [log for log in present if present[log]], finished)
             self._revision = self._workspace.revision()
-        return structs.replace(self._finished, problems=list(dict.fromkeys(self._finished.problems)))
+        return structs.replace(finished, problems=list(dict.fromkeys(finished.problems)))
 
     def _start_afresh(self) -> None:
         self._bookmarks = Bookmarks(self._workspace.connection)
@@ -108,80 +86,53 @@ class Importer:
         elif stored != self.setup:
             writer.rename_policy(self.setup)
 
-    def _import(self, writer: Writer, logs: Sequence[str]) -> None:
-        self._done, self._total = 0, sum(map(size_of, logs))
-        reading = None
-        for piece, chunk, last in self._reader.chunks(self._pieces(writer, logs), logs, self._report):
-            step: Step = piece.note
-            if step.reading is not reading:
-                self._end(writer, reading)
-                self._begin(writer, reading := step.reading)
-            if step.part or step.whole:
-                step.confirm()
-                with writer.transaction():
-                    self._store(writer, step.reading, chunk)
-                    if last and step.bookmark and self._calls:
-                        self._bookmarks.save(step.bookmark, self._calls)
-            if last:
-                self._report(step.part.end if step.part else step.reading.size)
-        self._end(writer, reading)
+    def _import(self, writer: Writer, logs: Sequence[str], finished: Finished) -> None:
+        before, total = 0, sum(map(size_of, logs))
+
+        def report(done: int) -> None:
+            self._watch(Progress("importing", min(before + done, total), total, finished.added))
+
+        with closing(self._reader.chunks(self._pieces(writer, logs), logs, report)) as chunks:
+            steps = ((piece.note, chunk, last) for piece, chunk, last in chunks)
+            for reading, its_steps in groupby(steps, key=lambda each: each[0].reading):
+                for done in self._store(writer, reading, its_steps, finished):
+                    report(done)
+                before += reading.size
 
     def _pieces(self, writer: Writer, logs: Sequence[str]) -> Iterator[Piece[Any]]:
         for path in logs:
             for step in self._planner.steps(writer, path):
-                make: Any = keep_all if step.reading.overlaps else partial(_pack, step.reading.log, path)
-                yield Piece(path, make, step.part, step, empty=not (step.part or step.whole))
+                make: Any = keep_all if step.reading.overlaps else partial(pack, step.reading.log, path)
+                yield Piece(path, make, step.part, step, empty=not step.reads)
 
-    def _report(self, done: int) -> None:
-        self._watch(Progress("importing", min(self._done + done, self._total), self._total, self._finished.added))
-
-    def _begin(self, writer: Writer, reading: Reading) -> None:
+    def _store(
+        self, writer: Writer, reading: Reading, steps: Iterable[tuple[Step, Chunk[Any], bool]], finished: Finished
+    ) -> Iterator[int]:
+        """Store one log's chunks, each in a transaction of its own, and yield how many of its bytes are done."""
         if any((each.line or 1) >= reading.from_line for each in writer.problems_of(reading.log)):
             with writer.transaction():
                 writer.forget_problems(reading.log, reading.from_line)
-        self._calls = self._bookmarks.calls_before(reading.resumed) if reading.resumed else 0
-        self._finished.known += self._calls
-        self._matcher: Matcher | None = None
-
-    def _end(self, writer: Writer, reading: Reading | None) -> None:
-        if reading:
-            self._done += reading.size
-            logs = dict.fromkeys([reading.resumed.log if reading.resumed else reading.log, reading.log])
-            problems = [problem for log in logs for problem in writer.problems_of(log)]
-            self._finished.problems += problems
-            if not problems and not self._calls:
-                self._finished.empty.append(reading.path)
-
-    def _store(self, writer: Writer, reading: Reading, chunk: Chunk[Any]) -> None:
-        unfinished = reading.unfinished_line
-        writer.add_problems(reading.log, (each for each in chunk.problems if not unfinished or each.line != unfinished))
-        self._calls += len(chunk.tools)
-        if reading.overlaps:
-            chunk = self._new_calls(writer, reading, *chunk.product)
-        self._finished.added += len(self._appender.append(writer, reading.log, chunk))
-
-    def _new_calls(self, writer: Writer, reading: Reading, calls: list[Call], outcomes: list[Outcome]) -> Chunk[Packed]:
-        """Leave out the calls that are stored already, after bringing those up to date."""
-        self._matcher = self._matcher or Matcher(self._workspace.connection, reading.overlaps)
-        new_calls, new_outcomes = [], []
-        for call, outcome, match in zip(calls, outcomes, self._matcher.matches(calls), strict=True):
-            if match is None:
-                new_calls.append(call)
-                new_outcomes.append(outcome)
-            elif match.changed:
-                self._amend(writer, match.n, match.log, call)
-        self._finished.known += len(calls) - len(new_calls)
-        return chunk_of(new_calls, new_outcomes, partial(_pack, reading.log, reading.path))
-
-    def _amend(self, writer: Writer, n: int, log: int, call: Call) -> None:
-        stored, judge = self._workspace.get(n), self._reader.judge
-        said = {field: value for field, value in structs.asdict(call).items() if value not in (None, ())}
-        call = structs.replace(stored.call, **said | {"trace": stored.call.trace, "closing": call.closing})
-        outcome = judge.judge(call)
-        was_exhausted = any(finding.rule == "retry.exhausted" for finding in stored.outcome.violations)
-        if was_exhausted and outcome.violations and call.recorded != "ran":
-            outcome = judge.exhausted(call, outcome)
-        writer.amend(n, *_pack(log, call.source or "", [call], [outcome]))
+        calls = self._bookmarks.calls_before(reading.resumed) if reading.resumed else 0
+        merger = Merger(self._workspace, writer, self._reader.judge, reading.overlaps) if reading.overlaps else None
+        added_before = finished.added
+        for step, chunk, last in steps:
+            if step.reads:
+                step.confirm()
+                calls += len(chunk.tools)
+                with writer.transaction():
+                    writer.add_problems(reading.log, filter(reading.is_at_fault, chunk.problems))
+                    new = merger.new_calls(reading.log, reading.path, *chunk.product) if merger else chunk
+                    finished.added += len(self._appender.append(writer, reading.log, new))
+                    if last and step.bookmark and calls:
+                        self._bookmarks.save(step.bookmark, calls)
+            if last:
+                yield step.part.end if step.part else reading.size
+        logs = {reading.resumed.log if reading.resumed else reading.log, reading.log}
+        problems = [problem for log in sorted(logs) for problem in writer.problems_of(log)]
+        finished.known += calls - (finished.added - added_before)
+        finished.problems += problems
+        if not problems and not calls:
+            finished.empty.append(reading.path)
 
 
 def add_calls(workspace: Workspace, calls: Sequence[Call], name: str, setup: Setup | None = None) -> list[int]:
@@ -191,12 +142,10 @@ def add_calls(workspace: Workspace, calls: Sequence[Call], name: str, setup: Set
     """
     with Writer.of(workspace.connection) as writer:
         stored = workspace.setup()
-        wanted = stored or setup or Setup()
-        if wanted.models != (setup and setup.models):
-            wanted = structs.replace(wanted, models=setup.models if setup else None)
+        wanted = structs.replace(stored or setup or Setup(), models=setup.models if setup else None)
         if wanted != stored:
             rejudge(workspace, writer, wanted, None, unwatched)
         judge, log = wanted.compile(), writer.log_at(name)
-        chunk = judge_chunk(judge, calls, partial(_pack, log, name))
+        chunk = judge_chunk(judge, calls, partial(pack, log, name))
         with writer.transaction():
             return list(Appender(workspace, judge).append(writer, log, chunk))

@@ -20,7 +20,7 @@ from inspector.workspace.writing import Writer
 _BLOCK = 1 << 12
 
 
-class Reading(Struct):
+class Reading(Struct, eq=False):
     """One log's share of an import."""
 
     path: str
@@ -31,6 +31,9 @@ class Reading(Struct):
     overlaps: set[int] = set()  # logs that may hold some of the calls that will be read
     unfinished_line: int | None = None  # still being written, so no fault of the log's
 
+    def is_at_fault(self, problem: Problem) -> bool:
+        return self.unfinished_line is None or problem.line != self.unfinished_line
+
 
 class Step(Struct):
     """Read `part`, or else the whole log if `whole`, then save `bookmark`."""
@@ -40,6 +43,10 @@ class Step(Struct):
     whole: bool = False
     bookmark: Bookmark | None = None
     seal: tuple[int, bytes] | None = None  # where what is to be read ends, and its last bytes
+
+    @property
+    def reads(self) -> bool:
+        return self.whole or self.part is not None
 
     def confirm(self) -> None:
         """After reading: a log that was rotated meanwhile must not be stored under the old one's bookmark."""
@@ -78,7 +85,7 @@ class Planner:
         found = self._last_place(file, reading.log) or self._bookmarks.find(file, self._salt)
         bookmark, cursor = found or (None, Cursor(self._salt))
         if (bookmark and bookmark.size >= reading.size) or (self._growing and not reading.size):
-            reading.resumed = bookmark
+            reading.resumed, reading.overlaps = bookmark, set()
             reading.from_line = cursor.line + (not _block_before(file, cursor.size).endswith(b"\n"))
             yield Step(reading)
             return

@@ -15,6 +15,7 @@ from inspector.workspace.store import Workspace
 from inspector.workspace.writing import Writer
 
 _RANGE_CALLS = 4000
+_RANGE_BYTES = 4_000_000
 _WORTH_WORKERS = 50_000
 
 
@@ -38,8 +39,8 @@ def rejudge(workspace: Workspace, writer: Writer, setup: Setup, jobs: int | None
     """As `replay`, for a caller that is already the workspace's writer."""
     compiled = Compiled(setup)
     marker, total = RetryMarker(compiled.judge), workspace.count()
-    firsts = range(1, total + 1, _RANGE_CALLS)
-    tasks = ((first, Task(partial(_judge_range, compiled, workspace.path, first))) for first in firsts)
+    firsts = range(1, total + 1, _calls_a_task(workspace, total))
+    tasks = ((first, Task(partial(_judge_range, compiled, workspace.path, first, firsts.step))) for first in firsts)
     writer.start_run(setup)
     with Workers(Spread(jobs), worthwhile=total >= _WORTH_WORKERS, forkable=False) as workers:
         for first, chunk in workers.results(tasks):
@@ -53,7 +54,12 @@ def rejudge(workspace: Workspace, writer: Writer, setup: Setup, jobs: int | None
         writer.sweep()
 
 
-def _judge_range(compiled: Compiled, database: Path, first: int) -> Chunk[OutcomeRows]:
+def _calls_a_task(workspace: Workspace, total: int) -> int:
+    """Fewer when calls are large, since a task holds all of its calls at once."""
+    return max(1, min(_RANGE_CALLS, _RANGE_BYTES * total // workspace.connection.size()))
+
+
+def _judge_range(compiled: Compiled, database: Path, first: int, count: int) -> Chunk[OutcomeRows]:
     with Workspace.open(database) as workspace:
-        logs, calls = Loader(workspace.connection).recordings(first, first + _RANGE_CALLS - 1)
+        logs, calls = Loader(workspace.connection).recordings(first, first + count - 1)
     return judge_chunk(compiled.judge, calls, partial(OutcomeRows, logs))

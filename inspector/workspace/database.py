@@ -101,10 +101,13 @@ class Connection:
 
     def require_sound(self) -> None:
         """Look for damage before the first long write. In a large file that is too slow, and it shows when met."""
-        unexamined = not self._examined and self.path.stat().st_size <= _EXAMINED_BYTES
+        unexamined = not self._examined and self.size() <= _EXAMINED_BYTES
         if unexamined and self.value("pragma quick_check(1)") != "ok":
             raise InspectorError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_CORRUPT]}")
         self._examined = True
+
+    def size(self) -> int:
+        return int(self.value("select page_count * page_size from pragma_page_count, pragma_page_size"))
 
     def all(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with explained(self.path):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from inspector.records import Call
 from inspector.text import to_json
 from inspector.workspace.cells import from_cell, to_cell
-from inspector.workspace.database import Connection
+from inspector.workspace.database import Connection, explained
 from inspector.workspace.packing import CallRows
 from inspector.workspace.selection import RUN
 
@@ -25,12 +25,17 @@ class Match(Struct, frozen=True, gc=False):
 class Matcher:
     """Pairs calls with the stored calls of some logs, each at most once: two calls that are alike remain two.
 
-    The pairing is kept in a temporary table, so memory does not grow with the logs. Use it within transactions.
+    The pairing is kept in a temporary table, so memory does not grow with the logs.
     """
 
     def __init__(self, connection: Connection, logs: Collection[int]) -> None:
         self._sqlite = connection.sqlite
         self._begins_alike: bool | None = None
+        with explained(connection.path), self._sqlite:
+            self._sqlite.execute("begin")  # only temporary tables change, so no other writer waits
+            self._list_stored(connection, logs)
+
+    def _list_stored(self, connection: Connection, logs: Collection[int]) -> None:
         self._sqlite.execute(
             "create temp table if not exists unmatched (key, n, log, line, state, primary key (key, n)) without rowid"
         )
@@ -50,7 +55,7 @@ class Matcher:
         )
 
     def matches(self, calls: list[Call]) -> Iterator[Match | None]:
-        """For each call, the stored call that it is, if any. One that has moved gets its new line."""
+        """Within a transaction: the stored call that each is, if any. One that has moved gets its new line."""
         columns, nulls = CallRows(calls, "").columns, [None] * len(calls)
         rows = zip(*(columns.get(name, nulls) for name in _IDENTITY + _LEARNED), strict=True)
         for call, cells in zip(calls, rows, strict=True):
