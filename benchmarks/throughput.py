@@ -18,6 +18,13 @@ from timing import HERE, INSPECTOR, SQLITE_UTILS, measure, workload
 
 Json = dict[str, Any]
 
+OWN_TIME = """
+import atexit, time
+from inspector.cli.main import main
+atexit.register(lambda: print(time.process_time()))
+main()
+"""
+
 
 def openai_lines(calls: list[Json]) -> list[Json]:
     """A Chat Completions request and response for each call."""
@@ -106,6 +113,11 @@ def main(folder: Path, calls: int) -> None:
         cost = measure(INSPECTOR, "check", *words, *rejected, output=output)
         verify(output)
         print(f"check, {name}: {script.wall / cost.wall:.1f}x the script; {cost}")
+    # The part that does not spread over workers: cutting the log up, marking retries and writing the report.
+    own = measure(sys.executable, "-c", OWN_TIME, "check", log, "--policy", policy, *rejected, output=output)
+    coordinating = float(output.read_text(encoding="utf-8").splitlines()[-1])
+    working = own.cpu - coordinating
+    print(f"check, µs of CPU a call: {working / calls * 1e6:.1f} in workers, {coordinating / calls * 1e6:.1f} outside")
     plain = measure(SQLITE_UTILS, "insert", folder / "plain.db", "calls", log, "--nl")
     stored = measure(INSPECTOR, "import", log, "--db", database, "--policy", policy)
     print(f"import: {plain.wall / stored.wall:.1f}x sqlite-utils insert; {stored}, beside {plain}")

@@ -124,11 +124,6 @@ def judge_chunks(
         yield piece.path, chunk, marker.exhausted(chunk)
 
 
-def judge_logs(logs: Sequence[str | Path], setup: Setup) -> Iterator[Judged]:
-    """The readable calls of some files, judged in this process."""
-    return judge_calls((item for log in logs for item in read_log(log) if type(item) is Call), setup.compile())
-
-
 def judge_calls(calls: Iterable[Call], judge: Judge) -> Iterator[Judged]:
     """Judge calls in order, with retry marks."""
     marker, numbers = RetryMarker(judge), count(1)
