@@ -90,12 +90,6 @@ class Html(Writer):
             unread=Section("Could not be read", ("Problem",), [(str(problem),) for problem in problems], figures=0),
             sections=sections,
             peak=max((period.rejected / period.calls for period in figures.periods if period.calls), default=0),
-            charts={
-                "rule": figures.rules,
-                "tool": figures.tools,
-                "argument": figures.arguments,
-                "model": figures.models,
-            },
             filters=self._filters,
             cards=self._cards,
             listed=self._listed,

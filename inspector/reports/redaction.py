@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from inspector.analysis.tally import Tally
 from inspector.records import Call, Finding, Judged, Message, Outcome, Problem, Span, Tool, Toolset
 from inspector.reports.masking import Masked, scalars, within_tokens
 from inspector.text import to_json
+from inspector.validation.pointers import split
 
 _WORD = re.compile(r"[^\W_]+")
 _JSON_LIKE = re.compile(r'\s*[{\["]')
@@ -33,17 +35,27 @@ class Redactor:
 
     def __init__(self, names: Sequence[str] = ()) -> None:
         self._names = {name.casefold() for name in names if name and not name.startswith("/")}
-        self._pointers = [name.casefold().split("/")[1:] for name in names if name.startswith("/")]
+        self._pointers = [split(name.casefold()) for name in names if name.startswith("/")]
         whole_names = (rf"(?<![\w-]){re.escape(name)}" for name in self._names)
         self.assignments = secrets.assignments("|".join([secrets.SENSITIVE, *whole_names]))
         self._last_toolset: tuple[str, Toolset] | None = None
 
     def hides(self, keys: Sequence[str]) -> bool:
-        keys = [Unescaped(key).text.casefold() for key in keys[:_DEEPEST]]
-        return any(key in self._names or _SENSITIVE_NAME.search(key) for key in keys) or any(
-            len(parts) <= len(keys) and all(part in ("*", key) for part, key in zip(parts, keys, strict=False))
+        """Whether the value that these keys lead to is secret, by its own name or that of something around it."""
+        if any(self._secret_name(key) for key in {*keys[:_DEEPEST], *keys[-1:]}):
+            return True
+        return any(
+            len(parts) <= len(keys)
+            and all(
+                part in ("*", _name(key)) or (key == "*" and part.isdigit())
+                for part, key in zip(parts, keys, strict=False)
+            )
             for parts in self._pointers
         )
+
+    def _secret_name(self, key: str) -> bool:
+        name = _name(key)
+        return name in self._names or bool(_SENSITIVE_NAME.search(name[-30:]))
 
     def text(self, text: str, call: Call | None = None) -> str:
         """Mask text from a log, and whatever it repeats of the secrets in `call`."""
@@ -206,6 +218,11 @@ def _occurrences(text: str, values: Iterable[str]) -> Iterator[Span]:
             if len(value) >= 2 * _SHORT or not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
                 yield start, end
             start = text.find(value, end)
+
+
+@lru_cache(1024)
+def _name(key: str) -> str:
+    return Unescaped(key).text.casefold()
 
 
 def _lower(text: str) -> str:

@@ -71,7 +71,7 @@ def idle_note(idle: IdleRule) -> str:
 def retry_note(review: Review) -> str:
     if not review.retried:
         return "no refusal was retried"
-    return f"{review.recovered:,} of {counted(review.retried, 'retried refusal')}"
+    return f"{review.recovered:,} of {counted(review.retried, 'attempt')}"
 
 
 def _rates(title: str, rates: Sequence[Rate]) -> Section:
@@ -79,9 +79,10 @@ def _rates(title: str, rates: Sequence[Rate]) -> Section:
     return Section(f"By {title}", ("Rejected", "Of", "Rate", title.capitalize()), rows, figures=3)
 
 
-def rate_sections(figures: Figures) -> list[Section]:
+def rates_by(figures: Figures) -> dict[str, list[Rate]]:
+    """By the filter's name for each field. A breakdown with no rejection in it says nothing, and is left out."""
     lists = {"rule": figures.rules, "tool": figures.tools, "argument": figures.arguments, "model": figures.models}
-    return [_rates(title, rates) for title, rates in lists.items()]
+    return {field: rates for field, rates in lists.items() if rates and rates[0].rejected}
 
 
 def spike_section(figures: Figures) -> Section:
@@ -120,7 +121,7 @@ def _sections(stats: Stats) -> list[Section]:
     ]
     sections = [
         spike_section(figures),
-        *rate_sections(figures),
+        *(_rates(field, rates) for field, rates in rates_by(figures).items()),
         unchecked_section(figures),
         Section("In production", ("Calls", "What happened"), production),
         *gap_sections(review.gaps),

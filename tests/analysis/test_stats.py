@@ -9,7 +9,7 @@ from inspector.analysis.ingest import Importer
 from inspector.analysis.stats import Stats, Survey, workspace_review
 from inspector.importers.options import ReadOptions
 from inspector.native import to_record
-from inspector.records import Call
+from inspector.records import Call, Tool, Toolset
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
 
@@ -102,9 +102,10 @@ def test_arguments_that_look_risky_and_have_no_rule():
 
 
 def test_a_pointer_with_a_typo_is_found_even_if_a_rejected_call_matches_it():
-    calls = [Call("read", GOOD), Call("read", '{"pth": "a"}')]
-    gaps = survey(calls, read=READ | {"arguments": {"/pth": PATH_RULE}}).review.gaps
-    assert gaps.idle_rules == [IdleRule("read", "/pth", 13, "/path")]
+    tools = Toolset.of([Tool("read", json.dumps(READ["schema"]))], complete=True)
+    calls = [Call("read", GOOD, toolset=tools), Call("read", '{"pth": "a"}', toolset=tools)]
+    gaps = survey(calls, read={"arguments": {"/pth": PATH_RULE}}).review.gaps
+    assert gaps.idle_rules == [IdleRule("read", "/pth", 6, "/path")]
     assert gaps.unguarded == [Unguarded("read", "/path", "path")]
 
 

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
-from inspector.analysis.bulk import judge_logs
+from inspector.analysis.bulk import judge_calls
+from inspector.importers.reading import ReadOptions, read_log
 from inspector.records import Call, Problem, Tool, Toolset
 from inspector.reports import markdown, page
 from inspector.reports.report import FORMATS
@@ -146,7 +146,7 @@ def test_a_native_export_carries_the_definitions_and_context_that_were_given(ren
     calls = [Call("get", '{"id": "u1"}'), Call("get", '{"id": "u2"}'), Call("get", '{"id": 1}'), Call("other", "{}")]
     log = tmp_path / "export.jsonl"
     log.write_text(render("native", calls, setup=given))
-    replayed = [judged.outcome for judged in judge_logs([log], replace(given, tools=None, context={}))]
+    replayed = [judged.outcome for judged in judge_calls(read_log(str(log), ReadOptions()), Setup(policy).compile())]
     assert replayed == [given.compile().judge(call) for call in calls]
     assert [outcome.verdict for outcome in replayed] == ["accepted"] + ["rejected"] * 3
 

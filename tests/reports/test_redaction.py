@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inspector.analysis.bulk import judge_logs
+from inspector.analysis.bulk import judge_calls
+from inspector.importers.reading import ReadOptions, read_log
 from inspector.records import Call, Judged, Message, Problem, Tool, Toolset
 from inspector.reports.redaction import Redactor
 from inspector.reports.report import FORMATS
@@ -113,7 +114,8 @@ def test_a_masked_log_replays_to_the_same_verdicts_under_address_rules(render, s
     log = tmp_path / "masked.jsonl"
     calls = [Call("send", json.dumps(each), context={"email": "ana@example.com"}) for each in arguments]
     log.write_text(render("native", calls, redact=()))
-    assert [judged.outcome.verdict for judged in judge_logs([log], setup)] == ["accepted", "rejected"] * 2
+    replayed = judge_calls(read_log(str(log), ReadOptions()), setup.compile())
+    assert [judged.outcome.verdict for judged in replayed] == ["accepted", "rejected"] * 2
 
 
 PIECES = st.sampled_from([*"{}[]:,\"\\'@…%= \n", "a@b.co", "password", "x", "1", "\\u0040", "\\n", KEYS[0], "İ", "..."])

@@ -1,6 +1,7 @@
 """Learn from the calls, then replay them through the draft to list what it did not learn."""
 
 import pickle
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from inspector.analysis.infer.layout import comment, policy_text
 from inspector.analysis.infer.usage import Entry, Usage
 from inspector.analysis.looks import object_in
-from inspector.analysis.secrets import masked
+from inspector.analysis.secrets import SENSITIVE, masked
 from inspector.analysis.tally import Fault, Tally, faults_of
 from inspector.errors import InspectorError
 from inspector.records import Call, Finding, Toolset
@@ -120,8 +121,14 @@ def _entries(calls: Iterable[tuple[int, Call]], setup: Setup) -> list[Entry]:
 
 
 def _example(n: int, call: Call, finding: Finding, quote_values: bool) -> str:
+    """A draft ends up in version control, so it quotes nothing from a call that may hold a secret."""
     where = f"call {n}" + (f" ({cut(call.id, 40)})" if call.id else "")
-    if not quote_values or not call.arguments or not finding.span:
+    if (
+        not quote_values
+        or not call.arguments
+        or not finding.span
+        or re.search(SENSITIVE, call.arguments, re.IGNORECASE)
+    ):
         return where
     culprit = call.arguments[slice(*finding.span)] if finding.pointer else call.arguments
     return f"{where}: {cut(masked(culprit[:1000]), 80)}"
@@ -129,8 +136,8 @@ def _example(n: int, call: Call, finding: Finding, quote_values: bool) -> str:
 
 def _preface(tally: Tally, examples: dict[Fault, str]) -> Iterator[str]:
     verdicts = tally.verdicts
-    yield "A draft, made by `inspector infer`. It describes what was seen, which is not always what should be allowed:"
-    yield "read each rule, and switch on or delete those that are commented out."
+    yield "A draft from `inspector infer`. What was seen is not always what"
+    yield "should be allowed, so read each rule before you enforce it."
     yield ""
     unchecked = f" and cannot check {verdicts['unchecked']:,}" if verdicts["unchecked"] else ""
     yield f"It accepts {verdicts['accepted']:,} of the {tally.calls:,} calls it was made from{unchecked}."

@@ -9,8 +9,8 @@ from inspector.analysis.yamlout import dump, styled
 from inspector.text import cut, one_line
 
 _UNLISTED = {
-    "reject": "a tool that is not named below is refused",
-    "recorded": "a tool that is not named below is judged by the log's own definition",
+    "reject": "any other tool is refused",
+    "recorded": "other tools go by the log's definitions",
 }
 
 

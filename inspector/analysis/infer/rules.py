@@ -35,7 +35,9 @@ def suggest(kind: str, values: Sequence[str]) -> Suggestion:
     except ValidationError:
         return Suggestion(kind, suggestion.settings, "These settings need correcting first.", active=False)
     rejected = sum(count for value, count in Counter(values).items() if check(value, {}, None))
-    if suggestion.active and rejected > max(len(values) / 5, 1 if len(values) > 2 else 0):
+    # Paths that climb out of their folder are what the rule is for, so it takes more of them to switch it off.
+    tolerated = len(values) / 2 if kind == "path" else max(len(values) / 5, len(values) > 2)
+    if suggestion.active and rejected > tolerated:
         suggestion.note = f"Off: it would reject {rejected / len(values):.0%} of the values seen."
         suggestion.active = False
     return suggestion
@@ -57,7 +59,7 @@ def _path(values: Sequence[str]) -> Suggestion:
     paths = [value.replace("\\", "/") if windows else value for value in values]
     absolute = [path.split("/") for path in paths if (path.startswith("/") or _DRIVE.match(path)) and ".." not in path]
     if len(absolute) <= len(paths) / 10 or is_rare(len(absolute), len(paths)):
-        return Suggestion("path", settings, "The paths seen are relative. Set root to the folder that the tool reads.")
+        return Suggestion("path", settings, "The paths seen are relative: set root to the tool's folder.")
     root = _shared_folder(absolute)
     if len(root) < 2:
         return Suggestion("path", settings, "Off: the paths seen share no folder. Choose a root.", active=False)
@@ -121,7 +123,7 @@ def _email(values: Sequence[str]) -> Suggestion:
 
 
 def _date(values: Sequence[str]) -> Suggestion:
-    return Suggestion("date", {}, "Any real date. Add a window if there is one, such as earliest: -30d, latest: +365d.")
+    return Suggestion("date", {}, "Any real date. For a window, add earliest: -30d or latest: +1w.")
 
 
 def _command(values: Sequence[str]) -> Suggestion:

@@ -100,7 +100,7 @@ class Usage:
                 yield pointer, owner
             elif kind and kind != "owner":
                 suggestion = suggest(kind, [value for value in shape.samples if isinstance(value, str)])
-                if suggestion.active and shape.types["null"] > 1:
+                if suggestion.active and (nulls := shape.types["null"]) and not is_rare(nulls, shape.count):
                     suggestion.note, suggestion.active = "Off: the value is sometimes null.", False
                 yield pointer, suggestion
 

@@ -108,9 +108,9 @@ class DiffTab(View):
         self.contrast = Contrast("Before", "After")
         self.empty = EmptyState("", "", button("Compare with a file…", self.after.choose_file, "primary"))
         self._lay_out()
-        for signal in (self.before.changed, self.after.changed, session.calls_changed, session.policy.changed):
+        for signal in (self.before.changed, self.after.changed, session.setup_changed, session.policy.changed):
             signal.connect(self.outdate)
-        session.setup_changed.connect(self.outdate)
+        session.calls_changed.connect(self._take_new_calls)
         session.workspace_changed.connect(self._forget)
         self.groups.selectionModel().currentRowChanged.connect(self._list_calls)
         self.groups.activated.connect(self._open_group)
@@ -149,6 +149,8 @@ class DiffTab(View):
             return
         if not session.workspace.count():
             self._say("No calls yet", "Open a log, and then see what another policy would change in it.")
+        elif before == after and session.policy.mistakes:
+            self._say("The policy has a mistake", session.policy.notice)
         elif before == after:
             self._say(
                 "What would a change break?", "Edit the policy, or choose another policy or set of tool definitions."
@@ -157,6 +159,11 @@ class DiffTab(View):
             self._say("Comparing…", "")
             self._judges = judges
             read_all(session, _LABEL, workspace_diff, before, after, then=partial(self._show, judges))
+
+    def _take_new_calls(self) -> None:
+        """A growing log must not keep pulling the comparison from under its reader."""
+        if not (self.session.work.following and self.isVisible()):
+            self.outdate()
 
     def _forget(self) -> None:
         self._say("", "")

@@ -65,6 +65,8 @@ class EffectPanel(View):
             self.table.hide()
             return
         after = session.setup if self._text is None else replace(session.setup, policy_text=self._text)
+        if session.work.following and (before, after) == self._compared:
+            return  # a growing log would otherwise restart it for ever
         self._compared = compared = before, after
         self.card.note.setText("of the unsaved changes" if saved else "against the last replay")
         self._say("Replaying…")

@@ -17,7 +17,7 @@ from inspector.gui.qa.view import View
 from inspector.gui.session import Session
 from inspector.gui.tables import Cell, Column
 from inspector.gui.widgets import EmptyState, Notice, button, column, plain_tip, row
-from inspector.reports.stats import SPIKE_METHOD, idle_note, retry_note, spike_note
+from inspector.reports.stats import SPIKE_METHOD, idle_note, rates_by, retry_note, spike_note
 from inspector.reports.wording import counted, share
 from inspector.workspace.filters import term
 
@@ -67,7 +67,9 @@ class OverviewTab(View):
     def reload(self) -> None:
         self._say_stale()
         self.session.query("overview", workspace_figures, self._show_figures)
-        read_all(self.session, _REVIEWING, workspace_review, then=self._show_review)
+        # A log that keeps growing would otherwise restart the review for ever.
+        if not (self.session.work.following and self.session.work.busy):
+            read_all(self.session, _REVIEWING, workspace_review, then=self._show_review)
 
     def _tile(self, title: str, tone: str, filter: str) -> Tile:
         return Tile(title, tone, partial(self.session.show_calls, filter))
@@ -115,15 +117,13 @@ class OverviewTab(View):
         self.trend.show_figures(figures)
         self._show_spikes(figures)
         self.spikes.setVisible(rejected and figures.timed)
-        lists = figures.rules, figures.tools, figures.arguments, figures.models
-        shown = 0
-        for card, rates in zip(self.rates.values(), lists, strict=True):
-            card.show_rates(rates)
+        for card in self.rates.values():
             self._grid.removeWidget(card)
-            card.setVisible(bool(rates))
-            if rates:
-                self._grid.addWidget(card, *divmod(shown, 2))
-                shown += 1
+            card.hide()
+        for place, (field, rates) in enumerate(rates_by(figures).items()):
+            self.rates[field].show_rates(rates)
+            self._grid.addWidget(self.rates[field], *divmod(place, 2))
+            self.rates[field].show()
 
     def _show_spikes(self, figures: Figures) -> None:
         self._spikes = figures.spikes

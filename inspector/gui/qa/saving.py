@@ -34,7 +34,7 @@ class SaveAsTest(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         values = (str(value) for _, value in islice(leaves(object_in(call.arguments) or {}), 3))
         self.name = QLineEdit(cut(one_line(f"{call.tool[:60]} {' '.join(values)}"), 60).strip())
-        self.name.selectAll()
+        self.name.setSelection(len(self.name.text()), -len(self.name.text()))
         self.verdict = QComboBox()
         self.verdict.addItems(_VERDICTS)
         self.verdict.setCurrentText(now.verdict)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from inspector.analysis.infer.draft import draft_policy
@@ -127,6 +127,15 @@ def test_values_can_be_kept_out_of_the_review_list():
     assert "private" not in Drafted(calls, quote_values=False).text
 
 
+def test_the_review_list_quotes_no_secret():
+    text = Drafted([{"a": 1}, '{"password": "hunter2', call('{"to": "ana@example.com', "mail")]).text
+    assert ("json.syntax" in text, "hunter2" in text, "ana@" in text) == (True, False, False)
+
+
+def test_an_escape_is_not_learned_even_from_two_calls():
+    assert Drafted([{"path": "a.txt"}, {"path": "../b"}]).rules({"path": "../b"}) == ["path.escape"]
+
+
 def test_no_calls_is_an_error():
     with pytest.raises(InspectorError, match="no tool calls"):
         Drafted([])
@@ -145,6 +154,7 @@ VALUES = st.recursive(
 
 
 @settings(max_examples=60)
+@example("t", {"files": [None, "a/b.txt"]})
 @given(NAMES, st.dictionaries(NAMES, VALUES, max_size=3))
 def test_a_draft_of_any_one_call_is_a_policy_that_accepts_it(tool, arguments):
     assert "It accepts 1 of the 1 calls" in Drafted([call(arguments, tool)]).text

@@ -7,7 +7,7 @@ tools:
     arguments:
       /path: {path: {root: /data}}
   fetch:
-    schema: {properties: {url: {type: string}}}
+    description: Its schema is in the log.
     arguments:
       /ulr: {url: {hosts: [example.com]}}
 """
@@ -21,6 +21,7 @@ def record(n: int) -> dict:
     }
     if n == 1:
         call = {"tool": "fetch", "arguments": {"url": "https://example.com/ana@example.com"}}
+        call["definition"] = {"properties": {"url": {"type": "string"}}}
     if n == 2:
         call = {"tool": "read", "arguments": {"lines": 99}, "recorded": "ran"}
     return call | {"time": 1_772_366_400 + 60 * n, "model": "m", "trace": f"t{n // 2}"}
