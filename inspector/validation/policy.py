@@ -12,7 +12,6 @@ from inspector.files import read_text
 from inspector.validation.documents import DocumentError, Keys, read_document
 from inspector.validation.hints.names import nearest
 from inspector.validation.mistakes import Mistake, mistakes_in, unknown_key
-from inspector.validation.pointers import split
 from inspector.validation.rules import RULES
 from inspector.validation.rules.base import Rule, Settings
 from inspector.validation.schema.document import KEYWORDS
@@ -36,8 +35,6 @@ WarningId = Literal[
 ]
 
 PolicyError = DocumentError
-
-_MORE_ARGUMENTS = ("$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas", "dependencies", "patternProperties")
 
 
 def read_policy_text(path: str | PathLike[str]) -> str:
@@ -181,7 +178,6 @@ def _build_rules(data: dict[str, Any]) -> Iterator[Mistake]:
     for tool, settings in _members(data, "tools"):
         if isinstance(settings, dict) and not isinstance(settings.get("schema"), dict | bool | None):
             yield ("tools", tool, "schema"), "schema: expected a JSON Schema, such as {type: object}"
-        yield from _misspelt_arguments(tool, settings)
         for pointer, rules in _members(settings, "arguments"):
             place = ("tools", tool, "arguments", pointer)
             if pointer and not pointer.startswith("/"):
@@ -191,19 +187,6 @@ def _build_rules(data: dict[str, Any]) -> Iterator[Mistake]:
                 yield place, f"{pointer} is not a JSON pointer; write ~ as ~0"
             for name in rules if isinstance(rules, dict) else ():
                 yield from _build_rule(rules, name, (*place, name))
-
-
-def _misspelt_arguments(tool: str, settings: Any) -> Iterator[Mistake]:
-    """A rule on a near miss of an argument would never run, and nothing would show it."""
-    rules = dict(_members(settings, "arguments"))
-    schema = settings.get("schema") if rules else None
-    declared = dict(_members(schema, "properties"))
-    if not declared or not schema.keys().isdisjoint(_MORE_ARGUMENTS) or schema.get("additionalProperties"):
-        return
-    ruled = {pointer: split(pointer)[0] for pointer in rules if pointer.startswith("/")}
-    for pointer, name in ruled.items():
-        if name not in declared and (meant := nearest(name, [key for key in declared if key not in ruled.values()])):
-            yield ("tools", tool, "arguments", pointer), f"the schema has no argument {name}; did you mean {meant}?"
 
 
 def _build_rule(rules: dict[str, Any], name: str, place: Keys) -> Iterator[Mistake]:

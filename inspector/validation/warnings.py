@@ -117,7 +117,7 @@ def _ends_own_value(tag: re.Match[str], value: str) -> bool:
 
 def _starts_call_syntax(tag: re.Match[str], value: str, last_end: int, goes_on: bool, follows_own_end: bool) -> bool:
     name, attributes = tag[2], tag[3] or ""
-    if follows_own_end or attributes.startswith("=") or name == "function_calls":
+    if follows_own_end or re.fullmatch(r"=[\w.-]+", attributes) or name == "function_calls":
         return True
     if name == "tool_call":
         # A prompt or a test that shows the syntax goes on after it.

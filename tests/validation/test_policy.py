@@ -29,10 +29,6 @@ BOMB = "context:\n  a0: &a0 [x, x]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}, 
         (RULE + "        maximum: 5", "p:6: maximum is not a rule but a setting; put it under schema"),
         (RULE + "        schema: {maximun: 5}", "p:6: unknown keyword maximun; did you mean maximum?"),
         ("tools:\n  t: {inject: [/me]}", "p:2: inject: takes names, not pointers; did you mean me?"),
-        (
-            "tools:\n  t:\n    schema: {properties: {path: {}}}\n    arguments:\n      /pth: {path: {root: /a}}",
-            "p:5: the schema has no argument pth; did you mean path?",
-        ),
         (RULE + "        path: {}", "p:6: path needs root"),
         (
             "tools:\n  t:\n    arguments:\n      to[*].a: {}",

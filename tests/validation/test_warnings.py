@@ -75,6 +75,7 @@ def test_leaked_markup(value):
         "std::vector<function> a; if (a < b && c > d) {}",
         'STOP = ["<|im_end|>"]',
         "x <| f |> g",
+        'CALL = re.compile(r"x|<function=([^>]*)>")',
         "x:\t1",
         '    </function>\n    <function signature="f()">\n',
         """reply = '<tool_call>{"name": "t"}</tool_call>'""",

@@ -24,7 +24,22 @@ def _cut_off(trouble: Trouble) -> Cause | None:
     if "string" in trouble.cause and (end := re.search(r'\\"\s*+[\]}][\s\]}]*+\Z', trouble.text)):
         repaired = trouble.text[: end.start()] + "\\" + trouble.text[end.start() :]
         return "The last backslash escapes the closing quote. Double it.", repaired
+    if trouble.text.rstrip().endswith(("}", "]")):
+        if "string" in trouble.cause:
+            return "The text is cut off inside a string, or that string's closing quote is missing.", None
+        return "The text is cut off before its last closing bracket, or the model left that out.", None
     return "The text is cut off before its end. The usual causes are the token limit and a dropped stream.", None
+
+
+def _restarted(trouble: Trouble) -> Cause | None:
+    text = trouble.text
+    opening = re.match(r'\{\s*+"[^"]++"\s*+:', text)
+    again = text.find(opening[0], 1) if opening and trouble.cause.startswith("expected `,`") else -1
+    if again > 0 and text.startswith(text[:again], again):
+        return "The object starts again part-way, as when a stream's cumulative chunks are glued together.", text[
+            again:
+        ]
+    return None
 
 
 def _quoted(trouble: Trouble) -> Cause | None:
@@ -83,4 +98,4 @@ def _trailing(trouble: Trouble) -> Cause | None:
     ) else "There is other text after the JSON. Send the object alone.", whole
 
 
-DIAGNOSES = (_empty, _cut_off, _quoted, _leading, _trailing)
+DIAGNOSES = (_empty, _cut_off, _restarted, _quoted, _leading, _trailing)

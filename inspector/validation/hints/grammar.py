@@ -12,7 +12,8 @@ _END_OF_VALUE = re.compile(r'"(?=\s*+(?:,\s*+"[^"\n]{0,200}+"\s*+:|[\]}]\s*+(?:[
 _EXPRESSION = "This is an expression. JSON computes nothing: send its result."
 _PYTHON_START = re.compile(r"""'|True|False|None|\(|[ru]["']""")
 _PYTHON_TOKEN = re.compile(
-    r"""(?:\b([ru]))?("{3}|'{3}|"|')((?:(?!\2)[^\\]|\\.)*+)(\2)?|\b(?:True|False|None)\b|[()]""", re.DOTALL
+    r"""(?:\b([ru]))?("{3}|'{3}|"|')((?:(?!\2)[^\\]|\\.|(?<=\w)'(?=\w))*+)(\2)?|\b(?:True|False|None)\b|[()]""",
+    re.DOTALL,
 )
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null", "(": "[", ")": "]"}
 _FULL_WIDTH = {"：": ":", "，": ",", "｛": "{", "｝": "}"}
@@ -73,7 +74,7 @@ def _python(trouble: Trouble) -> Cause | None:
             re.search(r'[\s:\[,]""\Z', trouble.before[-3:]) and trouble.rest.count('"""') and trouble.rest[0] == '"'
         ):
             return None
-    elif not _PYTHON_START.match(trouble.rest):
+    elif not _PYTHON_START.match(trouble.rest) or (trouble.cause == "key must be a string" and trouble.rest[0] != "'"):
         return None
 
     def as_json(token: re.Match[str]) -> str:
@@ -114,6 +115,8 @@ def _quotes(trouble: Trouble) -> Cause | None:
         return None
     if re.match(r'"[^"\n]*+"\s*+:', trouble.rest):
         return "A comma is missing before this key.", before + "," + text[len(before) :]
+    if re.match(r'"[^"\n]*+"\s*+[,\]]', trouble.rest) and trouble.cause.endswith("`]`") and text[len(before)].isspace():
+        return None  # a list's next item, with no comma before it
     if not before.endswith('"') or trouble.rest[0] in "]}":
         return None
     if re.match(r'\+\s++"|\.(?:repeat|join)\(|\*\s++\d', trouble.rest):
@@ -159,6 +162,9 @@ def _bare(trouble: Trouble) -> Cause | None:
     if not start or not found or trouble.before[start - 1] == '"' or trouble.cause == "key must be a string":
         return None
     word = found[1].rstrip()
+    head, tail = trouble.text[: found.start(1)], trouble.text[found.end() :]
+    if word.lower() in ("true", "false", "null"):
+        return "JSON writes true, false and null in lower case.", head + word.lower() + tail
     if re.fullmatch(r"[+-]?(?:[\d_]*+\.?\d*+|0x\w++)", word):
         return (
             "A JSON number has no leading zero, plus sign or underscore, and digits on both sides of its point.",
@@ -166,8 +172,7 @@ def _bare(trouble: Trouble) -> Cause | None:
         )
     if re.match(r"[\d.]++(?:\s*+[*+]|\s++[-/])", word):
         return _EXPRESSION, None
-    repaired = trouble.text[: found.start(1)] + to_json(word.strip("`")) + trouble.text[found.end() :]
-    return "Text must be in double quotes.", None if '"' in word else repaired
+    return "Text must be in double quotes.", None if '"' in word else head + to_json(word.strip("`")) + tail
 
 
 DIAGNOSES = (
