@@ -25,7 +25,7 @@ def find_record(call: Call) -> str | None:
     for content in open_contents(path):
         if not isinstance(content, Problem) and content.name == source:
             records = records_of(content)
-            if isinstance(records, JsonRecords) and not call.position:
+            if isinstance(records, JsonRecords) and not (call.position or "").startswith(("[", "(part")):
                 records.skip_to(call.line)
             for record in records:
                 if (record.line or 0) > call.line:

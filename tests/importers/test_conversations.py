@@ -168,3 +168,8 @@ def test_a_conversation_that_resumes_much_later_repeats_no_call(monkeypatch, ids
     between = [exchange([user(str(n))], asks(str(n))) for n in range(20)]
     calls = calls_in(lines(first, *between, *rest))
     assert (len(calls), calls[0].trace) == (22, calls[-1].trace)
+
+
+def test_a_list_on_a_line_of_its_own_gives_schemas_but_is_not_the_registry():
+    (call,) = calls_in(lines({"tools": TOOLS}, reply(asks(A))))
+    assert (list(call.toolset.tools), call.toolset.complete) == (["find"], False)

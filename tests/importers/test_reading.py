@@ -202,3 +202,8 @@ def test_a_preview_suggests_a_mapping_that_works(saved):
     assert "--map tool=call.toolName --map arguments=call.params" in first.problems[0].cause
     second = preview(path, ReadOptions(mapping=first.suggested))
     assert fields(second.calls, "tool", "arguments", "context") == [("find", '{"name": "x"}', {"user_id": "u1"})]
+
+
+def test_the_raw_record_of_a_call_inside_it(saved):
+    records = [exchange([user(text)], asks(text)) for text in "abc"]
+    assert [json.loads(raw_record(call)) for call in read_log(saved(lines(*records)))] == records

@@ -40,8 +40,7 @@ def _body(message: Json) -> object:
     if isinstance(body, dict) and "string" in body:
         body = body["string"]
     elif isinstance(body, dict) and body.keys() == {"type", "content"}:  # as cassetter writes it
-        is_base64 = body["type"] == "binary" and isinstance(body["content"], str)
-        body = from_base64(body["content"]) if is_base64 else body["content"]
+        body = bytes.fromhex(str(body["content"])) if body["type"] == "binary" else body["content"]
     if isinstance(body, list) and body and all(isinstance(chunk, bytes) for chunk in body):
         return b"".join(body)
     return from_base64(body) if isinstance(body, str) and body.startswith("H4sI") else body  # gzip in a JSON cassette

@@ -44,11 +44,20 @@ def _add_event(draft: Draft, event: Json, record: Record) -> None:
             draft.open(None, record.call(found[1], found[2], None, f"candidates[{number}]", recorded="refused"))
         if reason := as_name(first(candidate, "finishReason", "finish_reason")):
             details.stop_reason, draft.finished = reason, True
+            if reason == "STOP":
+                _end_call(draft)
+
+
+def _end_call(draft: Draft) -> None:
+    """The empty part that should end a streamed call does not always come."""
+    if fragments := draft.by_key.get("current"):
+        fragments.closed = True
 
 
 def _add_call(draft: Draft, part: Json, function: Json, record: Record, position: str) -> None:
     """Only the first part of a streamed call has the name, and the first without `willContinue` ends it."""
     if function.get("name") and isinstance(call := read_block(part, record, position), Call):
+        _end_call(draft)
         draft.open("current", call)
         draft.notes["arguments"] = _Arguments()
     fragments, arguments = draft.by_key.get("current"), draft.notes.get("arguments")
@@ -57,8 +66,8 @@ def _add_call(draft: Draft, part: Json, function: Json, record: Record, position
     for piece in dicts(first(function, "partialArgs", "partial_args")):
         arguments.add(piece)
     fragments.closed = not first(function, "willContinue", "will_continue")
-    streamed = arguments.value or not (fragments.closed or function.get("args"))
-    fragments.render = (lambda: arguments.text(whole=fragments.closed)) if streamed else None
+    if arguments.value or (not fragments.closed and fragments.call.arguments == "{}"):
+        fragments.render = lambda: arguments.text(whole=fragments.closed)
 
 
 class _Arguments:

@@ -35,7 +35,10 @@ _UNSEARCHED = frozenset(
     (*_SYSTEM_KEYS, "headers", "rawHeaders", "cookies", "usage", "response_format", "tool_choice", "model", "id")
 )
 _LOGGERS_TEXT_KEYS = ("message", "msg", "log", "textPayload")
-_REQUEST_KEYS = frozenset((*_HISTORY_KEYS, "request"))
+# What may stand beside a reply's own keys. Gemini's SDK adds the calls that it made by itself.
+_REQUEST_KEYS = frozenset(
+    (*_HISTORY_KEYS, "request", "automatic_function_calling_history", "automaticFunctionCallingHistory")
+)
 _MARKS = frozenset(mark for dialect in DIALECTS for mark in dialect.marks)
 
 
@@ -118,7 +121,7 @@ class Payloads:
             item, where = self.record.decoded(item), f"{position}[{index}]"
             if len(items) == 1 or not isinstance(item, dict):
                 self.search(item, where, depth + 1)
-            elif any(dialect.is_event(item) for dialect in DIALECTS) or "chunk" in item or is_rpc(item):
+            elif _is_streamed(item):
                 self._take(item, f"{where}.")
             else:
                 self.children.append(Payload(item, where))
@@ -161,6 +164,10 @@ class Payloads:
             if event.dialect:
                 event.dialect.add_event(draft, event.body, self.record)
         return draft.reply() if self.events else None
+
+
+def _is_streamed(item: Json) -> bool:
+    return item.keys() <= {"chunk", "error"} or is_rpc(item) or any(dialect.is_event(item) for dialect in DIALECTS)
 
 
 def _is_history(body: Json, key: str, member: object) -> bool:

@@ -26,13 +26,15 @@ class TrafficReader:
     """Every provider's payloads, in any mixture and any wrapper."""
 
     def __init__(self) -> None:
-        self.conversations = Conversations()
-        self._mcp = McpTraffic(self.conversations)
+        self._conversations = Conversations()
+        self._mcp = McpTraffic(self._conversations)
         self._requests: Recent[str | None, Exchange] = Recent(limits.OPEN_REQUESTS)  # awaiting their replies
         self._streams: Recent[tuple[str | None, str | None], tuple[Draft, Exchange]] = Recent(limits.OPEN_REQUESTS)
         self._transcript: tuple[int, int] | None = None  # the bare messages being read: their list, and a count
         self._opened = False  # that transcript has gone past its system prompt
-        self._offered: Toolset | None = None  # by a line of its own
+        self._offered: Toolset | None = (
+            None  # by a line of its own, which is not known to be all that any request offered
+        )
         self._is_data_set = False
         self._overlapping = False
 
@@ -44,14 +46,17 @@ class TrafficReader:
             yield from self._close(next(iter(self._streams)))
         while self._requests:
             yield from self._add(self._requests.popitem(last=False)[1])
-        yield from self.conversations.finish()
+        yield from self._conversations.finish()
 
-    def take_whole(self, found: Payloads, details: Exchange, connection: str | None = None) -> Iterator[Call]:
+    def take_whole(self, found: Payloads, details: Exchange, connection: str | None) -> Iterator[Call | Problem]:
         """Payloads that make up a whole exchange, as one HTTP round trip does."""
         yield from self._take_rpcs(found, details, connection)
         request, reply = found.request(), found.reply() or found.streamed_reply()
         if request or reply:
             yield from self._add(_described(joined(request, reply), details))
+            return
+        for child in found.children:  # the rows of a batch
+            yield from self._visit(found.record.inner(child.body, child.position), details, 1)
 
     def _visit(self, record: Record, outer: Exchange, depth: int) -> Iterator[Call | Problem]:
         wrapper = record.value
@@ -76,7 +81,7 @@ class TrafficReader:
             yield from self._add(_described(Exchange(reply=[*calls], toolset=toolset), details))
             return
         elif found.tools:
-            self._offered = read_toolset(record.decoded(found.tools))
+            self._offered = read_toolset(record.decoded(found.tools), complete=False)
         if depth < _LISTS_DEEP and not (found.requests and (found.replies or found.events)):
             for child in found.children:
                 yield from self._visit(record.inner(child.body, child.position), details, depth + 1)
@@ -128,7 +133,7 @@ class TrafficReader:
             self._transcript = (record.group, self._transcript[1] + 1 if self._transcript else 0)
         self._opened = not opens
         reply.toolset = reply.toolset or self._offered
-        yield from self.conversations.append(reply.trace or self._transcript, reply.reply, reply)
+        yield from self._conversations.append(reply.trace or self._transcript, reply.reply, reply)
 
     def _answer(self, key: str | None, reply: Exchange) -> list[Call]:
         request = self._requests.pop(key, None) or self._requests.pop(None, None)
@@ -167,7 +172,7 @@ class TrafficReader:
 
     def _add(self, exchange: Exchange) -> list[Call]:
         exchange.toolset = exchange.toolset or self._offered
-        return self.conversations.add(exchange)
+        return self._conversations.add(exchange)
 
 
 def _described(exchange: Exchange, details: Exchange) -> Exchange:

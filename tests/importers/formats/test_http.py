@@ -62,6 +62,7 @@ RECORDINGS = {
     "vcr typed": cassette(
         {"body": {"type": "text", "content": STREAM}}, body={"type": "json", "content": json.loads(REQUEST)}
     ),
+    "vcr typed binary": cassette({"body": {"type": "binary", "content": PACKED.hex()}}),
     "vcr gzip": cassette({"body": {"string": PACKED}}),
     "vcr deflate": cassette({"body": {"string": zlib.compress(REPLY.encode())}}),
     "vcr brotli": cassette({"body": {"string": brotli.compress(REPLY.encode())}}),
@@ -135,3 +136,13 @@ def test_a_long_har_file_is_read_an_entry_at_a_time(monkeypatch):
 def test_a_cassette_that_breaks_keeps_the_interactions_before():
     calls, (problem,) = read(RECORDINGS["vcr"].replace("version: 1", "- request: {body: 'cut"))
     assert (len(calls), "not valid YAML" in problem.cause) == (1, True)
+
+
+def test_the_rows_of_a_downloaded_batch():
+    rows = "".join(json.dumps({"custom_id": id, "response": {"body": reply(asks(id))}}) + "\n" for id in "ab")
+    assert fields(calls_in(har({"text": rows}, body="")), "id") == ["a", "b"]
+
+
+def test_a_stream_that_ends_in_the_providers_refusal():
+    error = {"error": {"message": "Bad call", "failed_generation": '{"name": "find", "arguments": {}}'}}
+    assert fields(calls_in(har({"text": events(chunk(), error)})), "tool", "recorded") == [("find", "refused")]

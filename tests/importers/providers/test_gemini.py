@@ -68,3 +68,17 @@ def test_interactions_whole_and_streamed():
         {"event_type": "interaction.completed", "interaction": interaction | {"id": "i2"}},
     )
     assert fields(calls_in(text), "arguments", "recorded") == [('{"q": 1}', "ran"), ('{"q": 2}', None)]
+
+
+def test_a_finished_stream_ends_its_last_call():
+    part = function(name="find", partialArgs=[{"jsonPath": "$.q", "stringValue": "a"}], willContinue=True)
+    assert (
+        fields(calls_in(events(candidate(part), candidate(part, finishReason="STOP"))), "arguments")
+        == ['{"q": "a"}'] * 2
+    )
+
+
+def test_calls_that_the_sdk_made_by_itself():
+    history = [{"role": "model", "parts": [function(name="find")]}]
+    text = lines(candidate({"text": "Done"}, finishReason="STOP") | {"automatic_function_calling_history": history})
+    assert fields(calls_in(text), "tool") == ["find"]
