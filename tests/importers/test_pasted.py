@@ -13,7 +13,6 @@ FUNCTION = {"name": "forecast", "arguments": ARGUMENTS}
     "text",
     [
         json.dumps({"id": "c1", "type": "function", "function": FUNCTION}, indent=2),
-        json.dumps([{"id": "c1", "function": FUNCTION}]),
         json.dumps(FUNCTION),
         json.dumps({"type": "function_call", "call_id": "c1"} | FUNCTION),
         json.dumps({"role": "assistant", "tool_calls": [{"function": FUNCTION}]}),

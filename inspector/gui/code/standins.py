@@ -12,7 +12,8 @@ from inspector.records import Span
 from inspector.text import HIDDEN
 
 LINE_LIMIT = 6_000
-TEXT_LIMIT = 100_000
+TEXT_LIMIT = 40_000
+MOST_LINES = 1_500
 KEPT_AT_START = 2_000
 KEPT_AT_END = 300
 KEPT_AROUND_MARK = 120
@@ -40,7 +41,8 @@ def stand_ins_in(held: str) -> Iterator[tuple[int, str]]:
 
 def _folds(text: str, keep: Iterable[Span]) -> Iterator[Span]:
     """The runs to fold away, in order: the middle of whatever is too long, apart from both ends of each kept span."""
-    too_long = [(0, len(text))] if len(text) > TEXT_LIMIT else [line.span() for line in _LONG_LINE.finditer(text)]
+    whole = len(text) > TEXT_LIMIT or text.count("\n") > MOST_LINES
+    too_long = [(0, len(text))] if whole else [line.span() for line in _LONG_LINE.finditer(text)]
     points = sorted(chain.from_iterable(islice(keep, KEPT_MARKS)))
     for run_start, run_end in too_long:
         start, end = run_start + KEPT_AT_START, run_end - KEPT_AT_END

@@ -56,7 +56,7 @@ class ArgumentsCard(Card):
 
     def show_culprit(self) -> None:
         if self.editor.marks:
-            self.editor.scroll_to(self.editor.marks[0].span[0])
+            self.editor.scroll_to(min(mark.span[0] for mark in self.editor.marks))
 
     def select(self, finding: Finding) -> None:
         if finding.span and not self._draft.waiting:

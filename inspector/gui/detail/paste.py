@@ -8,6 +8,7 @@ from inspector.gui.detail.suggestions import keys_at
 from inspector.gui.session import Session
 from inspector.importers.pasted import read_pasted
 from inspector.records import Call
+from inspector.reports.wording import counted
 from inspector.text import cut
 
 MOST_CHARACTERS = 10_000_000
@@ -27,8 +28,8 @@ def paste_call(session: Session) -> None:
             session.add_calls(calls)
             unread = len(items) - len(calls)
             remark = f" {unread:,} more could not be read." if unread else ""
-            session.notify(f"Pasted {len(calls):,} call{'s' * (len(calls) > 1)}.{remark}")
-        elif "{" in text and (items or text.strip() == "{}"):  # no format knows it
+            session.notify(f"Pasted {counted(len(calls), 'call')}.{remark}")
+        elif "{" in text and items:  # no format knows it
             call = _as_arguments(text, session)
             session.add_calls([call])
             session.notify(f"Pasted as the arguments of {cut(call.tool, 60)}. Press F2 to name another tool.")

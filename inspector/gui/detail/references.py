@@ -63,6 +63,7 @@ class ContextPage(_Reference):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Context", read_only=False)
         self._shown: tuple[int, object] | None = None
+        self._trouble = ""
         self.view.edited.connect(self._take_edit)
 
     def refresh(self) -> None:
@@ -70,33 +71,25 @@ class ContextPage(_Reference):
         own = draft.call.context or {}
         inherited = {key: value for key, value in draft.session.judge.context_for(draft.call).items() if key not in own}
         defaults = f" Unless set here: {cut(to_json(inherited), 200)}" if inherited else ""
-        self._say(f'Who is calling, such as {{"user_id": "u1"}}. Edit it to call as someone else.{defaults}', "muted")
         if self._shown != (draft.current.n, own):
-            self._shown = draft.current.n, own
+            self._shown, self._trouble = (draft.current.n, own), ""
             self.view.set_text(to_json(own, indent=2))
+        advice = f'Who is calling, such as {{"user_id": "u1"}}. Edit it to call as someone else.{defaults}'
+        self.caption.setText(f"✕ This context is not in use: {self._trouble}." if self._trouble else advice)
+        self.caption.set_tone("rejected" if self._trouble else "muted")
 
     def _take_edit(self) -> None:
-        draft, text = self._draft, self.view.text()
+        draft = self._draft
         try:
-            context = parse_arguments(text.strip() or "{}")
+            context = parse_arguments(self.view.text().strip() or "{}")
+            self._trouble = "" if isinstance(context, dict) else "it must be a JSON object"
         except Malformed as error:
-            self._refuse(error.cause or str(error))
-            return
-        if not isinstance(context, dict):
-            self._refuse("it must be a JSON object")
-            return
-        assert draft.recorded is not None
-        recorded = draft.recorded.call.context
-        self._shown = draft.current.n, context
-        draft.change(context=recorded if to_json(context) == to_json(recorded or {}) else context)
+            self._trouble = error.cause or str(error)
+        if draft.recorded and not self._trouble:
+            recorded = draft.recorded.call.context
+            self._shown = draft.current.n, context
+            draft.change(context=recorded if context == (recorded or {}) else context)
         self.refresh()
-
-    def _refuse(self, cause: str) -> None:
-        self._say(f"✕ This context is not in use: {cause}.", "rejected")
-
-    def _say(self, text: str, tone: str) -> None:
-        self.caption.setText(text)
-        self.caption.set_tone(tone)
 
 
 class RecordPage(_Reference):

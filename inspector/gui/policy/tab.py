@@ -17,6 +17,7 @@ from inspector.gui.widgets import Card, EmptyState, Notice, button, column
 from inspector.text import cut, one_line
 
 _PAUSE_MS = 180  # in typing, before the policy is compiled
+_CHARACTERS_PER_MS = 40  # a long policy is slow to compile, so it waits for a longer pause
 _MOST_MISTAKES = 50
 _MISTAKE_ROWS = 4
 _LINE = Qt.ItemDataRole.UserRole
@@ -29,7 +30,7 @@ class PolicyTab(QWidget):
         super().__init__()
         self._session, self._policy = session, session.policy
         self._newline = "\n"
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause = QTimer(self, singleShot=True)
         self.editor = CodeEditor("yaml")
         self.editor.setAccessibleName("Policy")
         self.setFocusProxy(self.editor)
@@ -130,7 +131,7 @@ class PolicyTab(QWidget):
     def _take_edit(self) -> None:
         self._policy.text = self.editor.text().replace("\n", self._newline)  # so that saving never misses a key
         self.save_button.setEnabled(True)
-        self._pause.start()
+        self._pause.start(_PAUSE_MS + len(self._policy.text) // _CHARACTERS_PER_MS)
 
     def _enforce(self) -> None:
         self._policy.edit(self._policy.text)

@@ -142,6 +142,7 @@ def test_edits_are_kept_per_call_and_survive_a_restart(show, press, retype, sess
     session.save_workspace(tmp_path / "kept.db")
 
     later = Session(settings)
+    later.setParent(session)  # so that it ends with the test, not in whichever thread next collects garbage
     later.open_workspace(tmp_path / "kept.db")
     draft = Draft.of(later)
     assert (draft.call.arguments, draft.recorded.call.arguments) == ('{"city": "Graz"}', TOO_LONG)
