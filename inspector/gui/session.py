@@ -37,8 +37,8 @@ class Session(QObject):
     edits_changed = Signal(int)
     imported = Signal(object)  # jobs.Finished
 
-    notified = Signal(str)
-    reported = Signal(str)
+    notified = Signal(object)  # text; as a Qt string it would lose its lone surrogates
+    reported = Signal(object)
     action_added = Signal(str, object)
     tab_requested = Signal(str)
     policy_line_requested = Signal(int)
@@ -197,10 +197,6 @@ class Session(QObject):
         self._unfinished_imports = 0
         self.open_logs(self.sources, self.options)
 
-    def _finish_import(self, finished: jobs.Finished) -> None:
-        self._unfinished_imports -= 1
-        self.imported.emit(finished)
-
     def follow(self, on: bool) -> None:
         def task() -> jobs.Import:
             # A policy still being edited must not be applied to everything just because a log grew.
@@ -216,6 +212,8 @@ class Session(QObject):
         """
         if self.work.writing:
             raise InspectorError("Calls are still being loaded or replayed. Wait for that, or cancel it.")
+        if self.stored_setup and self.stored_setup.models != self.setup.models:
+            raise InspectorError("The other calls were judged with other models. Load those, or Replay all, first.")
         numbers = ingest.add_calls(self.workspace, calls, name, self.setup)
         if numbers and not disposable:
             self._pasted = True
@@ -233,6 +231,10 @@ class Session(QObject):
             choices = _FIRST_CHOICES[:1] if self.work.writing else _FIRST_CHOICES
             self.select(next((self.workspace.first(each) for each in choices if self.workspace.count(each)), None))
         self.calls_changed.emit()
+
+    def _finish_import(self, finished: jobs.Finished) -> None:
+        self._unfinished_imports -= 1
+        self.imported.emit(finished)
 
     def _catch_up(self) -> None:
         try:

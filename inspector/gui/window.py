@@ -99,7 +99,6 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.session.settings.setValue("layout/window", self.saveGeometry())
             self.session.settings.setValue("layout/calls", self.calls.saveState())
-            self.session.settings.setValue("layout/side_bar", "hidden" if self.calls.facets.isHidden() else "shown")
             self.session.close()
 
     def _mount(self, name: str, page: QWidget) -> None:
@@ -138,7 +137,7 @@ class MainWindow(QMainWindow):
         self.calls.mapping_requested.connect(self._map_unread)
         self.calls.table.listed.connect(self._describe)
         self.problems.mapping_requested.connect(documents.choose_mapping)
-        self.problems.counted.connect(self.status.show_problems)
+        self.problems.listed.connect(self.status.show_problems)
         self.status.problems_button.clicked.connect(self.problems.toggle)
 
     def _restore_layout(self) -> None:
@@ -147,8 +146,6 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
         if isinstance(split, QByteArray):
             self.calls.restoreState(split)
-        if self.session.settings.value("layout/side_bar") == "hidden":
-            self.menus.side_bar.trigger()
 
     def _describe(self) -> None:
         name = one_line(cut(self.documents.name, 60))

@@ -28,7 +28,7 @@ class Work(QObject):
     """Jobs that write to the workspace take turns, and following waits for them all."""
 
     changed = Signal()
-    failed = Signal(str)
+    failed = Signal(object)
     wrote = Signal()  # a job that writes has ended, however it ended
     followed = Signal(object)  # jobs.Finished, for each batch of new calls
 

@@ -80,8 +80,11 @@ def test_theme_and_zoom_change_at_once_and_are_remembered(desk, choose, press, s
     assert (theme.mode(), theme.zoom()) == ("dark", 1.1)
 
 
-def test_the_layout_is_remembered(window, session, qtbot):
+def test_the_layout_is_remembered(window, session, press):
     window.resize(790, 600)
+    assert not window.calls.facets.isVisible()
+    press("Ctrl+B")
+    assert window.calls.facets.isVisible()
     window.calls.setSizes([130, 290, 370])
     sizes = window.calls.sizes()
     assert window.close()
@@ -103,3 +106,17 @@ def test_ready_made_calls_open_in_a_window_of_their_own(desk):
     assert (other.session.selected, other.windowTitle()) == (2, "a scenario - Tool-Call Inspector")
     assert desk.session.workspace.count() == 6
     assert other.close()
+
+
+def test_messages_show_log_text_plainly(window):
+    window.session.report("<b>a\ud800\u202e</b>")
+    window.session.notify("<i>\udfff</i>")
+    assert window.banners.error.label.text() == "✕ <b>a\\ud800\\u202e</b>"
+    assert window.status.message.text() == "<i>\\udfff</i>"
+
+
+def test_the_button_pastes_a_call_and_closing_then_asks(desk, settle):
+    QGuiApplication.clipboard().setText('{"city": "Riga", "days": 12}')
+    desk.top_bar.paste_button.click()
+    settle()
+    assert (desk.calls.table.currentIndex().row(), desk.session.has_unsaved_work()) == (6, True)

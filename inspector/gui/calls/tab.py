@@ -1,8 +1,10 @@
 """The Calls tab: counts on the left, the calls in the middle, and the selected one on the right."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from inspector.gui import theme
 from inspector.gui.calls.facets import FacetList
 from inspector.gui.calls.filter_box import FilterBox
 from inspector.gui.calls.groups import GroupsTable
@@ -13,7 +15,9 @@ from inspector.gui.session import Session
 from inspector.gui.widgets import EmptyState, button, column, frame, row, rule
 from inspector.text import cut
 
-_SHARES = [142, 408, 450]  # thousandths of the width
+_SHARES = [1420, 4080, 4500]
+_NARROW = 900
+_SIDE_BAR = "layout/side_bar"
 
 
 class CallsTab(QSplitter):
@@ -51,6 +55,7 @@ class CallsTab(QSplitter):
         self.table.listed.connect(self._choose_view)
         self.groups.listed.connect(self._choose_view)
         session.work.changed.connect(self._choose_view)
+        theme.on_change(self._fit_side_bar)
         self._choose_view()
         self.setFocusProxy(self.views)
 
@@ -62,8 +67,29 @@ class CallsTab(QSplitter):
         if self.views.currentWidget() is not self.empty:
             (self.groups if self.group_button.isChecked() else self.table).setFocus()
 
+    def focus_side_bar(self) -> None:
+        if self.facets.isHidden():
+            self.toggle_side_bar()
+        self.facets.setFocus()
+
+    def toggle_side_bar(self) -> None:
+        self._session.settings.setValue(_SIDE_BAR, "shown" if self.facets.isHidden() else "hidden")
+        self._fit_side_bar()
+
     def reset_layout(self) -> None:
-        self.setSizes([share * 10 for share in _SHARES])
+        self._session.settings.remove(_SIDE_BAR)
+        self.facets.show()
+        self.setSizes(_SHARES)
+        self._fit_side_bar()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_side_bar()
+
+    def _fit_side_bar(self) -> None:
+        """Unless the user has chosen, it gives way in a narrow window."""
+        chosen = self._session.settings.value(_SIDE_BAR)
+        self.facets.setVisible(chosen == "shown" if chosen else self.width() >= theme.px(_NARROW))
 
     def _lay_out(self) -> None:
         finder = row(self.filter_box, self.group_button, spacing=6)
@@ -74,7 +100,7 @@ class CallsTab(QSplitter):
         for part, least in zip(parts, (120, 280, 360), strict=True):
             part.setMinimumWidth(least)
             self.addWidget(part)
-        self.reset_layout()
+        self.setSizes(_SHARES)
 
     def _switch_view(self) -> None:
         self.groups.set_wanted(self.group_button.isChecked())

@@ -101,7 +101,7 @@ class Menus(QObject):
         for text, focus, shortcut in (
             ("&Filter", calls.focus_filter, "Ctrl+F"),
             ("&Table", calls.focus_list, "F6"),
-            ("&Counts", calls.facets.setFocus, "Shift+F6"),
+            ("&Side bar", calls.focus_side_bar, "Shift+F6"),
         ):
             _add(menu, text, partial(self._on_calls_tab, focus), shortcut)
         menu.addSeparator()
@@ -139,8 +139,7 @@ class Menus(QObject):
                 partial(calls.table.sort_by, column.key),
             )
         menu.addMenu(calls.table.columns.menu)
-        self.side_bar = _add_switch(menu, "Side &bar", calls.facets.setVisible, "Ctrl+B")
-        self.side_bar.setChecked(True)
+        _add(menu, "Show or hide the side &bar", calls.toggle_side_bar, "Ctrl+B")
         _add(menu, "Import &problems", window.problems.toggle, "Ctrl+Shift+P")
         _add(menu, "&Reset the layout", calls.reset_layout)
         menu.addSeparator()

@@ -11,6 +11,7 @@ from inspector.gui.session import Session
 from inspector.gui.tables import Cell, CellModel, Column, Table
 from inspector.gui.widgets import ElidedLabel, Label, button, column, row, rule
 from inspector.records import Problem
+from inspector.reports.wording import counted
 from inspector.text import cut, one_line
 from inspector.workspace.store import Workspace
 
@@ -42,8 +43,8 @@ class ProblemsModel(CellModel):
 class ProblemsPanel(QFrame):
     """Opens by itself when an import has new problems."""
 
-    counted = Signal(int)
-    mapping_requested = Signal(str)
+    listed = Signal(int)
+    mapping_requested = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -81,14 +82,14 @@ class ProblemsPanel(QFrame):
             return
         had_none = not self.model.problems
         self.model.show(problems)
-        self.summary.setText(f"{len(problems):,}; everything else was loaded" if problems else "none")
+        self.summary.setText(f"{counted(len(problems), 'part')} could not be read" if problems else "none")
         self.map_button.setEnabled(bool(problems))
         self.copy_button.setEnabled(bool(problems))
         self.cause.hide()
         self._fit()
         if had_none or not problems:
             self.setVisible(bool(problems))
-        self.counted.emit(len(problems))
+        self.listed.emit(len(problems))
 
     def _fit(self) -> None:
         rows = min(self.model.size(), _ROWS_IN_VIEW)

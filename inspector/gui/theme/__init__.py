@@ -45,10 +45,6 @@ def tone_colour(tone: str) -> QColor:
     return colour
 
 
-def verdict_colour(verdict: str) -> QColor:
-    return tone_colour(verdict)
-
-
 def soft_colour(tone: str) -> QColor:
     """The background that goes behind text of this tone."""
     if tone in MARKS:

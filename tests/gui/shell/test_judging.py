@@ -1,8 +1,11 @@
 import json
 
+import pytest
 from PySide6.QtCore import Qt
 
+from inspector.errors import InspectorError
 from inspector.gui.shell.questions import TextQuestion
+from inspector.records import Call
 
 LOOKUP = {"tool": "lookup", "arguments": {"id": "seven"}}
 OWNED = "version: 1\ntools: {lookup: {schema: {type: object}, arguments: {/id: {owner: {context: user_id}}}}}\n"
@@ -67,6 +70,8 @@ def test_models_load_only_when_named(window, load, choose, qtbot, settle, tmp_pa
     settle()
     assert session.setup.models is None
     assert window.banners.stale.isVisible() and "desk_models:MODELS" in window.banners.stale.label.text()
+    with pytest.raises(InspectorError, match="other models"):
+        session.add_calls([Call("lookup", "{}")])
 
 
 def test_an_edited_policy_is_said_to_be_ahead_of_the_table_until_replayed(desk, press, answer):
