@@ -54,7 +54,8 @@ class Shape:
         """Every place with its pointer, `*` standing for a list's items."""
         yield pointer, self
         for key, shape in self.properties.items():
-            yield from shape.walk(join(pointer, key))
+            if key != "*":  # no pattern can name this key alone
+                yield from shape.walk(join(pointer, key))
         if self.items:
             yield from self.items.walk(f"{pointer}/*")
 

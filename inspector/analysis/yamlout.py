@@ -15,7 +15,9 @@ _LONGEST_FLOW = 90
 def styled(value: Any, *, block: bool = False) -> Any:
     """The value with its layout chosen, for a round-trip dumper."""
     if isinstance(value, str):
-        return value if one_line(value) == value else DoubleQuotedScalarString(value)
+        # ruamel.yaml leaves a leading : or ? bare inside braces, and then cannot read it back.
+        plain = one_line(value) == value and not value.startswith((":", "?"))
+        return value if plain else DoubleQuotedScalarString(value)
     if isinstance(value, dict):
         node: Any = CommentedMap((styled(key), styled(inner)) for key, inner in value.items())
     elif isinstance(value, list):

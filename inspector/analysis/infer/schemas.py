@@ -15,7 +15,7 @@ _WHOLE = frozenset(("id", "count", "limit", "offset", "page", "index", "line", "
 
 
 def schema_of(shape: Shape, pointer: str = "") -> dict[str, Any]:
-    types = _types(shape, pointer)
+    types = types_of(shape, pointer)
     if types in ([], ["null"]):
         return {}
     schema: dict[str, Any] = {"type": types[0] if len(types) == 1 else types}
@@ -35,7 +35,7 @@ def _is_stray(count: int, total: int) -> bool:
     return total >= FEWEST_TO_DROP_A_KEY and is_rare(count, total)
 
 
-def _types(shape: Shape, pointer: str) -> list[str]:
+def types_of(shape: Shape, pointer: str) -> list[str]:
     counts = Counter(shape.types)
     nullable = counts.pop("null", 0)
     # Whole amounts are a coincidence; whole page numbers are not.

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from inspector.analysis.infer.outliers import is_rare
 from inspector.analysis.infer.rules import Suggestion, suggest
-from inspector.analysis.infer.schemas import schema_of
+from inspector.analysis.infer.schemas import schema_of, types_of
 from inspector.analysis.looks import kind_by_name, kind_of
 from inspector.analysis.shapes import Shape
 from inspector.records import Call, Tool
@@ -98,10 +98,14 @@ class Usage:
             kind = kind_of(pointer, shape.samples)
             if owner := self._owner(pointer, shape, kind):
                 yield pointer, owner
+            elif kind == "command" and pointer.endswith("/*") and not pointer.endswith("s/*"):
+                note = "Off: a command given as a list of words. List the programs to allow."
+                yield pointer.removesuffix("/*"), Suggestion("command", {"programs": []}, note, active=False)
             elif kind and kind != "owner":
                 suggestion = suggest(kind, [value for value in shape.samples if isinstance(value, str)])
-                if suggestion.active and (nulls := shape.types["null"]) and not is_rare(nulls, shape.count):
-                    suggestion.note, suggestion.active = "Off: the value is sometimes null.", False
+                others = shape.count - shape.types["string"]
+                if suggestion.active and types_of(shape, pointer) != ["string"] and not is_rare(others, shape.count):
+                    suggestion.note, suggestion.active = "Off: the value is not always a string.", False
                 yield pointer, suggestion
 
     def _owner(self, pointer: str, shape: Shape, kind: str | None) -> Suggestion | None:

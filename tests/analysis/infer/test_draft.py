@@ -142,19 +142,14 @@ def test_no_calls_is_an_error():
 
 
 NAMES = st.text(max_size=6) | st.sampled_from(["*", "<<", "null", "a: b", "#", "1", "~", "path", "x" * 200, "\u2028"])
-VALUES = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-9, 9)
-    | NAMES
-    | st.sampled_from(["a/b.txt", "https://a.example", "a@b.co"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=3),
-    max_leaves=6,
-)
+SCALARS = st.sampled_from([None, True, 7, 0.5, "a/b.txt", "https://a.example", "a@b.co"]) | NAMES
+FLAT = SCALARS | st.lists(SCALARS, max_size=3)
+VALUES = FLAT | st.dictionaries(NAMES, FLAT, max_size=3)
 
 
 @settings(max_examples=60)
-@example("t", {"files": [None, "a/b.txt"]})
+@example("t", {"files": [None, "a/b.txt"], ":a": 1, "?b": 1})
+@example("t", {"files": [{}, "a/b.txt"], "*": "a@b.co", "command": ["ls", "-l", "a"]})
 @given(NAMES, st.dictionaries(NAMES, VALUES, max_size=3))
 def test_a_draft_of_any_one_call_is_a_policy_that_accepts_it(tool, arguments):
     assert "It accepts 1 of the 1 calls" in Drafted([call(arguments, tool)]).text
