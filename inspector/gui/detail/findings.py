@@ -148,7 +148,7 @@ class FindingsCard(Card):
         # As if there were a scroll bar, or one that is there would keep itself necessary.
         width -= self._scroller.verticalScrollBar().sizeHint().width() + 2
         rows = sum(each.heightForWidth(width) for each in self.rows[:8])
-        return rows + (0 if self.remark.isHidden() else self.remark.sizeHint().height()) + 2
+        return rows + (0 if self.remark.isHidden() else self.remark.sizeHint().height()) + 4
 
     def _act(self, request: str, finding: Finding) -> None:
         if request == "fix":

@@ -1,7 +1,7 @@
 """The top of the pane: the tool, the verdict, what production did, and the pipeline's stages."""
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QStringListModel, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QWidget
 
 from inspector.gui import theme
@@ -20,12 +20,13 @@ _STATES = {
 }
 _PRODUCTION = {"ran": "ran in production", "failed": "failed in production", "refused": "refused in production"}
 _LONGEST_NAME = 200
+_CHIP_SCALE = 0.94
 
 
 class StageChip(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.stage = Stage("", "not_reached", 0)
+        self.stage = Stage(name, "passed", -1)  # unlike any real one, so that the first is taken
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         theme.on_change(self.updateGeometry)
 
@@ -37,7 +38,8 @@ class StageChip(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(84), theme.px(25))
+        width = QFontMetrics(theme.ui_font(_CHIP_SCALE, bold=True)).horizontalAdvance(f"✕ {self.stage.name}")
+        return QSize(width + theme.px(16), theme.px(25))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         mark, tone, _ = _STATES[self.stage.state]
@@ -51,7 +53,7 @@ class StageChip(QWidget):
                 painter.setBrush(theme.soft_colour(tone))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
             painter.setPen(theme.tone_colour(tone))
-            painter.setFont(theme.ui_font(0.94, bold=self.stage.state == "failed"))
+            painter.setFont(theme.ui_font(_CHIP_SCALE, bold=self.stage.state == "failed"))
             text = f"{mark} {self.stage.name.capitalize()} {count}".strip()
             fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 2)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, fitted)
@@ -75,7 +77,7 @@ class Header(QWidget):
         self.history = ElidedLabel(tone="muted")
         self.place = ElidedLabel(tone="muted")
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.chips = [StageChip() for _ in draft.stages]
+        self.chips = [StageChip(stage.name) for stage in draft.stages]
         title = row(self.tool, self.verdict, self.history, spacing=7)
         title.addWidget(self.place, 1)
         self.setLayout(column(title, row(*self.chips, spacing=4), spacing=5))

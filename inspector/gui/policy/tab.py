@@ -13,7 +13,7 @@ from inspector.gui.policy.preview import CallPreview
 from inspector.gui.qa.draft import draft_policy
 from inspector.gui.qa.effect import EffectPanel
 from inspector.gui.session import Session
-from inspector.gui.widgets import Card, EmptyState, Notice, button, column
+from inspector.gui.widgets import Card, EmptyState, Notice, button, column, rule
 from inspector.text import cut, one_line
 
 _PAUSE_MS = 180  # in typing, before the policy is compiled
@@ -55,6 +55,7 @@ class PolicyTab(QWidget):
         self._policy.changed.connect(self._refresh)
         session.workspace_closing.connect(self._catch_up)
         session.calls_changed.connect(self._describe)
+        theme.on_change(self._show_mistakes)
         self._file: Path | None = self._policy.path
         self._refresh()
 
@@ -70,7 +71,9 @@ class PolicyTab(QWidget):
         for each in (self.revert_button, self.save_button):
             self.card.header.addWidget(each)
         self.card.body.addWidget(self.editor, 1)
-        self.card.body.addWidget(self.mistakes)
+        self._mistakes_panel = QWidget()
+        self._mistakes_panel.setLayout(column(rule(), column(self.mistakes, margins=(9, 6, 4, 2)), spacing=0))
+        self.card.body.addWidget(self._mistakes_panel)
         draft = button("Draft one from the logs", lambda: draft_policy(self._session))
         why = "Calls are judged by the definitions in the log. A policy adds rules for paths, hosts, owners and more."
         self._states = QStackedWidget()
@@ -115,8 +118,8 @@ class PolicyTab(QWidget):
             item = QListWidgetItem(f"✕ Line {line}: {one_line(cut(message, 400))}", self.mistakes)
             item.setData(_LINE, line)
             item.setForeground(theme.colours().rejected)
-        self.mistakes.setVisible(bool(mistakes))
-        self.mistakes.setFixedHeight(theme.px(22) * (min(len(mistakes), _MISTAKE_ROWS) + 1))
+        self._mistakes_panel.setVisible(bool(mistakes))
+        self.mistakes.setFixedHeight(theme.px(19) * (min(len(mistakes), _MISTAKE_ROWS) + 1))
 
     def _describe(self) -> None:
         policy, stale = self._policy, self._session.stale

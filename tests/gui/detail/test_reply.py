@@ -22,6 +22,12 @@ def test_the_recorded_result_stands_beside_the_refusal_and_each_says_whose_it_is
     assert (pane.header.history.text(), pane.header.history.property("tone")) == ("ran in production", "unchecked")
 
 
+def test_a_call_that_passes_but_failed_in_production_is_not_called_fine(show, copied):
+    pane = show({"tool": "get_forecast", "arguments": {"city": "Oz"}, "result": "No such city", "recorded": "failed"})
+    assert (copied(), pane.reply.recorded.view.text()) == ("accepted", "No such city")
+    assert "in production this call got an error" in pane.findings.remark.text()
+
+
 def test_style_and_envelope_switch_in_place(show, copied):
     reply = show({"tool": "get_forecast", "arguments": TOO_LONG, "id": "c1"}).reply
     choose(reply.style_button, "text")

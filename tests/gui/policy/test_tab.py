@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from inspector.gui.detail.pane import DetailPane
 
@@ -93,6 +94,19 @@ def test_a_rule_is_added_from_the_selected_value_and_can_be_undone(tab, window, 
     with qtbot.waitSignal(session.policy.changed):
         qtbot.keyClick(tab.editor, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert not session.policy.modified
+
+
+def test_a_right_click_offers_rules_for_the_value_under_the_pointer(load, window):
+    load(CALLS, POLICY)
+    pane = window.findChild(DetailPane)
+    editor, start = pane.arguments.editor, pane.arguments.editor.text().index("900") + 1
+    point = editor.cursorRect(editor.cursor_over((start, start))).center()
+    QApplication.sendEvent(editor.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
+    menu = QApplication.activePopupWidget()
+    QTest.keyClick(menu, Qt.Key.Key_Up)
+    QTest.keyClick(menu, Qt.Key.Key_Right)
+    assert "schema: {maximum: 900}" in [action.text() for action in pane.commands.rule_menu.actions()]
+    menu.close()
 
 
 def test_a_first_rule_starts_a_policy_that_leaves_other_tools_alone(load, window, session):
