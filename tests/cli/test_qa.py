@@ -47,7 +47,9 @@ def test_the_manual_s_commands_do_what_it_says():
 
 
 def test_diff_names_each_kind_of_change():
-    result = invoke("diff", "log.jsonl", "--before", "old.json", "--after", "new.json", "--format", "jsonl")
+    words = "diff", "log.jsonl", "--before", "old.json", "--after", "new.json", "--format", "jsonl"
+    assert [row["id"] for row in rows(invoke(*words))] == ["c2", "c3", "c5"]
+    result = invoke(*words, "--reasons")
     assert result.exit_code == 1
     assert [(row["id"], row["change"], row["before"], row["after"]) for row in rows(result)] == [
         ("c2", "newly_rejected", "accepted", "rejected"),
@@ -55,6 +57,15 @@ def test_diff_names_each_kind_of_change():
         ("c4", "other_reasons", "rejected", "rejected"),
         ("c5", "newly_unchecked", "rejected", "unchecked"),
     ]
+
+
+def test_other_reasons_are_shown_but_fail_only_on_request():
+    log = write("one.jsonl", {"tool": "read", "arguments": {"path": "../x", "lines": 7}})
+    plain, strict = (
+        invoke("diff", log, "--before", "old.json", "--after", "new.json", *flag) for flag in ((), ["--reasons"])
+    )
+    assert (plain.exit_code, strict.exit_code) == (0, 1)
+    assert "1 rejected for other reasons" in plain.stdout
 
 
 def test_diff_of_a_workspace_starts_from_its_own_policy():
