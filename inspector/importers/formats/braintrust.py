@@ -5,21 +5,17 @@ from functools import partial
 
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.record import Record
-from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.reader import SpanReader, nested
 from inspector.importers.telemetry.span import Kind, Span
 from inspector.importers.times import parse_time
-from inspector.importers.values import as_dict, as_list, as_name, dicts, text_of
+from inspector.importers.values import as_dict, as_list, as_name, text_of
 from inspector.importers.wrappers import identities
 
 _KINDS: dict[str, Kind] = {"llm": "model", "tool": "tool", "task": "agent"}
 
 
 def _rows(record: Record) -> Iterator[Record]:
-    if "root_span_id" in record.value and "span_attributes" in record.value:
-        yield record
-    for key in ("events", "data"):
-        for index, row in enumerate(dicts(record.value.get(key))):
-            yield from _rows(record.inner(row, f"{key}[{index}]"))
+    return (row for row in nested(record, "events", "data") if {"root_span_id", "span_attributes"} <= row.value.keys())
 
 
 def _score(record: Record) -> int:

@@ -11,16 +11,16 @@ from inspector.importers.providers.messages import read_message
 from inspector.importers.recent import Recent
 from inspector.importers.record import Record
 from inspector.importers.times import parse_time
-from inspector.importers.values import Json, as_name, first
+from inspector.importers.values import Json, as_dict, as_name, first
 from inspector.records import Call
 
 
 def _score(record: Record) -> int:
     line = record.value
-    in_session = "sessionId" in line and ("parentUuid" in line or "uuid" in line)
-    streamed = "session_id" in line and ("parent_tool_use_id" in line or line.get("subtype") == "init")
-    bare = line.get("type") in ("user", "assistant") and "role" in (line.get("message") or ())
-    return CERTAIN if ("type" in line and (in_session or streamed)) or bare else 0
+    in_session = "sessionId" in line and "parentUuid" in line
+    streamed = "session_id" in line and line.get("subtype") == "init"
+    spoken = line.get("type") in ("user", "assistant") and "content" in as_dict(line.get("message"))
+    return CERTAIN if in_session or streamed or spoken else 0
 
 
 class _Reader:

@@ -10,6 +10,7 @@ from inspector.importers.exchange import Answer, Event, Exchange
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.frameworks.messages import calls_in
 from inspector.importers.jsontext import loads
+from inspector.importers.providers.messages import ROLES
 from inspector.importers.providers.payloads import read_exchange
 from inspector.importers.record import Record
 from inspector.importers.telemetry.joining import join
@@ -25,7 +26,7 @@ _UNPARSED = re.compile(r"Error parsing the following tool call arguments:\n\n(.*
 
 
 def _is_sample(value: Json) -> bool:
-    return "id" in value and "epoch" in value and ("target" in value or "messages" in value)
+    return {"id", "epoch", "target"} <= value.keys()
 
 
 def _score(record: Record) -> int:
@@ -121,7 +122,7 @@ class _Sample:
                     call.arguments = self._text(original.arguments) or call.arguments
 
     def _message(self, message: Json, position: str) -> list[Event]:
-        role = str(message.get("role"))
+        role = ROLES.get(str(message.get("role")), "user")
         if role == "tool":
             text, recorded = self._outcome(message, message.get("content"))
             return [Answer(text, as_name(message.get("tool_call_id")), as_name(message.get("function")), recorded)]

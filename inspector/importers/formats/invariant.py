@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from inspector.importers.exchange import Exchange
 from inspector.importers.format import LIKELY, POSSIBLE, Format
-from inspector.importers.providers.messages import read_messages
 from inspector.importers.providers.traffic import TrafficReader
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_dict, dicts
 from inspector.importers.wrappers import identities
 from inspector.records import Call, Problem
+
+_TRACE_KEYS = frozenset(("messages", "metadata", "annotations", "id", "index", "name", "hierarchy_path"))
 
 
 def _is_bare_call(event: Json) -> bool:
@@ -26,26 +26,31 @@ def _score(record: Record) -> int:
     return POSSIBLE if _is_bare_call(record.value) or _is_metadata(record.value) else 0
 
 
-def _as_message(event: Json) -> Json:
-    return {"role": "assistant", "tool_calls": [event]} if _is_bare_call(event) else event
-
-
 class _Reader:
     def __init__(self) -> None:
         self._traffic = TrafficReader()
         self._identities: tuple[int, Json | None] = (0, None)  # of the list that the metadata opened
+        self._traces = 0
 
     def feed(self, record: Record) -> Iterable[Call | Problem]:
         event = record.value
         if _is_metadata(event):
             self._identities = (record.group, identities(event))
-            return ()
+        elif isinstance(event.get("messages"), list) and event.keys() <= _TRACE_KEYS:
+            self._traces += 1
+            self._identities = (-self._traces, identities(event))
+            for index, message in enumerate(dicts(event["messages"])):
+                inner = record.inner(message, f"messages[{index}]")
+                inner.group = -self._traces  # as if it were a list of its own
+                yield from self._feed_event(inner)
+        else:
+            yield from self._feed_event(record)
+
+    def _feed_event(self, record: Record) -> Iterable[Call | Problem]:
         if record.group == self._identities[0]:
             record.known = record.known or self._identities[1]
-        if isinstance(event.get("messages"), list) and event.keys().isdisjoint(("model", "tools")):
-            events = read_messages([_as_message(each) for each in dicts(event["messages"])], record, "messages")
-            return self._traffic.conversations.add(Exchange(history=events, context=identities(event), standalone=True))
-        record.value = _as_message(event)
+        if _is_bare_call(record.value):
+            record.value = {"role": "assistant", "tool_calls": [record.value]}
         return self._traffic.feed(record)
 
     def finish(self) -> Iterable[Call | Problem]:

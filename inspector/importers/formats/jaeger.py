@@ -6,18 +6,14 @@ from functools import partial
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.record import Record
 from inspector.importers.telemetry.attributes import read_attributes
-from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.reader import SpanReader, nested
 from inspector.importers.telemetry.span import Span, status_of, trace_name
 from inspector.importers.times import parse_time
 from inspector.importers.values import as_name, dicts, first
 
 
 def _span_records(record: Record) -> Iterator[Record]:
-    if "operationName" in record.value and "spanID" in record.value:
-        yield record
-    for key in ("data", "spans"):
-        for index, item in enumerate(dicts(record.value.get(key))):
-            yield from _span_records(record.inner(item, f"{key}[{index}]"))
+    return (each for each in nested(record, "data", "spans") if {"operationName", "spanID"} <= each.value.keys())
 
 
 def _score(record: Record) -> int:

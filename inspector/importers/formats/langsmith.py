@@ -7,10 +7,10 @@ from inspector.importers.format import CERTAIN, Format
 from inspector.importers.recent import Recent
 from inspector.importers.record import Record
 from inspector.importers.telemetry.conventions.platforms import LANGSMITH_KINDS
-from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.reader import SpanReader, nested
 from inspector.importers.telemetry.span import Span
 from inspector.importers.times import parse_time
-from inspector.importers.values import as_dict, as_name, dicts, dig, first
+from inspector.importers.values import as_dict, as_name, dig, first
 from inspector.importers.wrappers import identities
 from inspector.records import Call, Problem
 
@@ -19,11 +19,7 @@ _OPEN_RUNS = 8 * limits.OPEN_REQUESTS
 
 
 def _runs(record: Record) -> Iterator[Record]:
-    if "run_type" in record.value or "dotted_order" in record.value:
-        yield record
-    for key in _LISTS:
-        for index, run in enumerate(dicts(record.value.get(key))):
-            yield from _runs(record.inner(run, f"{key}[{index}]"))
+    return (run for run in nested(record, *_LISTS) if "run_type" in run.value or "dotted_order" in run.value)
 
 
 def _score(record: Record) -> int:
@@ -65,6 +61,8 @@ def _span(record: Record) -> Span:
     span.error = as_name(run.get("error"))
     span.recorded = "failed" if span.error else None
     span.kind = LANGSMITH_KINDS.get(str(run.get("run_type")).lower())
+    if "run_type" not in run and dig(run, "outputs", "generations"):  # a patch whose post is missing
+        span.kind = "model"
     span.model = first(settings, "model", "model_name") or metadata.get("ls_model_name")
     span.definitions = first(settings, "tools", "functions") or dig(extra, "options", "tools")
     span.call_id, span.wraps_input = extra.get("tool_call_id"), True

@@ -5,21 +5,18 @@ from functools import partial
 
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.record import Record
-from inspector.importers.telemetry.reader import SpanReader
+from inspector.importers.telemetry.reader import SpanReader, nested
 from inspector.importers.telemetry.span import Kind, Span
 from inspector.importers.times import parse_time
-from inspector.importers.values import as_dict, as_name, dicts, dig, first
+from inspector.importers.values import as_dict, as_name, dig, first
 from inspector.importers.wrappers import identities
 
 _KINDS: dict[str, Kind] = {"generation": "model", "response": "model", "function": "tool"}
 
 
 def _items(record: Record) -> Iterator[Record]:
-    if "span_data" in record.value or record.value.get("object") == "trace":
-        yield record
-    for key in ("data", "spans"):
-        for index, item in enumerate(dicts(record.value.get(key))):
-            yield from _items(record.inner(item, f"{key}[{index}]"))
+    items = nested(record, "data", "spans")
+    return (item for item in items if "span_data" in item.value or item.value.get("object") == "trace")
 
 
 def _score(record: Record) -> int:

@@ -6,7 +6,7 @@ from inspector.definitions import read_toolset
 from inspector.importers.conversations import Conversations
 from inspector.importers.exchange import Answer, Event, Exchange
 from inspector.importers.format import CERTAIN, Format
-from inspector.importers.frameworks.tags import CALL_TAG, read_tagged, read_written, tagged_toolset
+from inspector.importers.frameworks.tags import CALL_TAG, read_tagged, read_written, tagged_toolset, without_thought
 from inspector.importers.providers.messages import ROLES, read_message
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_name, dicts, first, text_of
@@ -51,9 +51,9 @@ class _Reader:
 def _read_turn(turn: Json, record: Record, position: str) -> list[Event]:
     speaker, value = str(first(turn, "from", "role")).lower(), first(turn, "value", "content")
     if speaker in _CALLS:
-        text = record.exact(value) or ""
-        if not CALL_TAG.search(text):
-            return [*read_written(text.rpartition("</think>")[2] if text.startswith("<") else text, record, position)]
+        text = without_thought(record.exact(value) or "").strip()
+        if text.startswith(("{", "[")) or not CALL_TAG.search(text):
+            return [*read_written(text, record, position)]
         speaker = "assistant"
     role = _SPEAKERS.get(speaker, "user")
     if role == "tool":

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from inspector.definitions import read_toolset
 from inspector.importers.exchange import Answer, Event
-from inspector.importers.jsontext import raw_decode
+from inspector.importers.jsontext import raw_decode, skip
 from inspector.importers.record import Record
 from inspector.importers.values import as_dict, as_name, dicts, first, text_of
 from inspector.records import Call, Message, Toolset
@@ -13,10 +14,11 @@ from inspector.records import Call, Message, Toolset
 # Some data sets hold a backslash and an n where the line break should be.
 CALL_TAG = re.compile(r"<tool_call>(?:\s|\\n)*+(?=[{\[]|<function=)")
 _CALL_END = re.compile(r"</tool_call>|<tool_call>")
-_NAME = re.compile(r"""["']name["']\s*:\s*["']([^"']*)["']|<function=([^>]*)>""")
+_NAME = re.compile(r"""["']name["']\s*:\s*["']([^"']*)["']|<function=([^<>]*)>""")
 _ARGUMENTS = re.compile(r"""["'](?:arguments|parameters)["']\s*:\s*""")
 _NAME_LAST = re.compile(r""",\s*["']name["']\s*:\s*["']([^"']*)["']\s*\}?\Z""")
-_QUOTED_TAGS = 4  # how many closing tags may stand inside one call's arguments
+_GAP = re.compile(r"[,\s]*")
+_CALLS_SEARCHED = 100  # for tags inside their arguments; each failed search costs as much as the message is long
 
 
 def read_tagged(events: list[Event], record: Record, position: str) -> list[Event]:
@@ -33,28 +35,31 @@ def read_tagged(events: list[Event], record: Record, position: str) -> list[Even
 
 
 def _calls_in(text: str, record: Record, position: str) -> list[Event]:
-    thought, _, spoken = text.partition("</think>")
-    text = spoken if spoken and not CALL_TAG.match(thought.lstrip()) else text
+    text = without_thought(text)
     said, calls, at = [], [], 0
     while tag := CALL_TAG.search(text, at):
         said.append(text[at : tag.start()])
-        body, at = _body(text, tag.end(), record)
+        body, at = _body(text, tag.end(), may_quote_tags=len(said) <= _CALLS_SEARCHED)
         calls += read_written(body, record, position)
     prose = "".join([*said, text[at:]]).strip()
     return [Message("assistant", prose), *calls] if prose else [*calls]
 
 
-def _body(text: str, start: int, record: Record) -> tuple[str, int]:
+def without_thought(text: str) -> str:
+    """A model drafts calls while it thinks, and they are not made."""
+    _, ended, spoken = text.partition("</think>")
+    return spoken if ended and text.lstrip().startswith("<think>") else text
+
+
+def _body(text: str, start: int, *, may_quote_tags: bool) -> tuple[str, int]:
     """A call's text, and the offset after it. It runs to the end of a message that was cut off."""
-    candidates: list[tuple[str, int]] = []
-    for end in _CALL_END.finditer(text, start):
-        body = text[start : end.start()].strip().removesuffix("\\n")
-        candidates.append((body, end.end() if end[0].startswith("</") else end.start()))
-        if not isinstance(record.decoded(body), str):
-            return candidates[-1]
-        if len(candidates) > _QUOTED_TAGS:
-            break
-    return candidates[0] if candidates else (text[start:].strip(), len(text))
+    after_json = start
+    if may_quote_tags:
+        with suppress(ValueError, RecursionError):
+            after_json = raw_decode(text, start)[1]
+    end = _CALL_END.search(text, after_json)
+    body = text[start : end.start() if end else None].strip().removesuffix("\\n")
+    return body, len(text) if end is None else end.end() if end[0].startswith("</") else end.start()
 
 
 def read_written(text: str, record: Record, position: str) -> list[Call]:
@@ -103,12 +108,13 @@ def tagged_toolset(events: list[Event]) -> Toolset | None:
 
 def _definitions(body: str) -> list[object]:
     listed: list[object] = []
+    at = 0
     try:
-        while body:
-            value, end = raw_decode(body)
+        while at < len(body):
+            value, at = raw_decode(body, at)
             listed += value if isinstance(value, list) else [value]
-            body = body[end:].lstrip(", \t\r\n")
-    except ValueError:
+            at = skip(_GAP, body, at)
+    except (ValueError, RecursionError):
         return []
     return listed
 

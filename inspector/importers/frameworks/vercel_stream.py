@@ -6,6 +6,7 @@ from inspector.importers.exchange import Answer, Event
 from inspector.importers.frameworks import vercel
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_name, dig, first, text_of
+from inspector.importers.wrappers import time_of
 from inspector.records import Call, Message
 
 _STEP_ENDS = ("finish-step", "step-finish", "finish")
@@ -67,13 +68,15 @@ class Stream:
             if draft:
                 draft.fragments.append(fragment)
             return
+        if "type" not in chunk and "toolName" in chunk:  # a call that was logged whole, perhaps with its result
+            chunk = {"state": "call"} | chunk
         for event in vercel.read_part(chunk, record, ""):
             if isinstance(event, Answer):
                 self._answers.append(event)
                 if draft:
                     draft.answered = True
             elif isinstance(event, Call):
-                event.id = call_id
+                event.id, event.time = call_id, event.time or time_of(chunk)
                 draft = self._drafts.setdefault(call_id, _Draft(event))
                 draft.call.arguments, draft.call.recorded = event.arguments, event.recorded
         if draft and (draft.answered or draft.call.arguments is not None or chunk.get("type") == "tool-input-end"):

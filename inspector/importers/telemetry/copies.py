@@ -2,8 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from inspector.importers.echoes import is_telling
-from inspector.importers.echoes import meaning
+from inspector.importers.echoes import is_telling, meaning
 from inspector.importers.frameworks.messages import calls_in
 from inspector.importers.telemetry.steps import Step
 from inspector.records import Call

@@ -53,6 +53,6 @@ def _parent(fields: Json) -> object:
 
 
 def _time(value: object) -> float | None:
-    if isinstance(value, list) and len(value) == 2:  # JavaScript's seconds and nanoseconds
-        return parse_time(value[0] + value[1] / 1e9)
+    if isinstance(value, list) and [type(part) for part in value] == [int, int]:  # JavaScript's seconds and nanoseconds
+        return parse_time(value[0] * 10**9 + value[1])
     return parse_time(value)

@@ -12,7 +12,16 @@ from inspector.importers.telemetry.backlog import Backlog
 from inspector.importers.telemetry.joining import join
 from inspector.importers.telemetry.span import Span
 from inspector.importers.telemetry.steps import read_step
+from inspector.importers.values import dicts
 from inspector.records import Call, Problem
+
+
+def nested(record: Record, *keys: str) -> Iterator[Record]:
+    """The record, then every object that it lists under any of `keys`, at any depth."""
+    yield record
+    for key in keys:
+        for index, item in enumerate(dicts(record.value.get(key))):
+            yield from nested(record.inner(item, f"{key}[{index}]"), *keys)
 
 
 class SpanReader:

@@ -63,7 +63,8 @@ def read_step(span: Span) -> Step | None:
 
 def _read_turn(step: Step, span: Span) -> None:
     record = span.record
-    request, reply, calls = _NOTHING, _NOTHING, []
+    request = reply = _NOTHING
+    calls: list[Call] = []
     step.toolset = _toolset(span.definitions, record, complete=not span.partial)
     for logged in span.inputs:
         if logged not in UNRECORDED and not (step.history and step.toolset):

@@ -79,7 +79,7 @@ class Transcript:
         pairs = []
         for echo in echoes:
             same = alike.get(content_of(echo))
-            if original := same.popleft() if same else named.get((echo.tool, echo.id)):
+            if original := same.popleft() if same else named.get((echo.tool, echo.id or "")):
                 pairs.append((echo, original))
         return pairs if echoes else [(call, call) for call in self._latest]
 

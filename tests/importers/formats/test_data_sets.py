@@ -58,7 +58,7 @@ def test_every_layout_gives_one_call_a_row(row):
         ("<tool_call>\\n{'arguments': {'name': 'x'}, 'name': 'a'}\\n</tool_call>", [("a", "{'name': 'x'}")]),
         ('<tool_call>{"name": "a", "arguments": {"q": "</tool_call>"}}</tool_call>', [("a", '{"q": "</tool_call>"}')]),
         ('<think>Use <tool_call>{"name": "b"}</tool_call>?</think><tool_call>{"name": "a"}</tool_call>', [("a", "{}")]),
-        ('<tool_call>{"name": "a", "arguments": {"q": "</think>"}}</tool_call>', [("a", '{"q": "</think>"}')]),
+        ('So: <tool_call>{"name": "a", "arguments": {"q": "</think>"}}</tool_call>', [("a", '{"q": "</think>"}')]),
         (
             "<tool_call><function=a><parameter=q>1</parameter></function></tool_call>",
             [("a", "<parameter=q>1</parameter>")],

@@ -269,6 +269,10 @@ def test_a_langsmith_run_that_never_ended_is_still_a_call():
     assert fields(calls_in(lines(langsmith()[2])), "arguments", "recorded") == [('{"q": "a"}', None)]
 
 
+def test_a_langsmith_patch_without_its_post_is_still_a_call():
+    assert fields(calls_in(lines(langsmith()[3])), "arguments") == [TEXT]
+
+
 def test_clear_tables_take_results_from_the_next_row():
     table = io.StringIO()
     history = [*ASKED, ANSWERED, {"role": "tool", "content": "found", "tool_calls": []}]

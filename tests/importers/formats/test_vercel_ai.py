@@ -77,8 +77,20 @@ def delta(text, id="c1"):
             CALL,
             RESULT | {"output": "found"},
         ],
+        [{**NAMED, "args": {"q": "a"}, "result": "found"}],
     ],
-    ids=["messages", "result", "v4 result", "wrapped", "ui", "v3 ui", "v4 ui", "ui stream", "full stream"],
+    ids=[
+        "messages",
+        "result",
+        "v4 result",
+        "wrapped",
+        "ui",
+        "v3 ui",
+        "v4 ui",
+        "ui stream",
+        "full stream",
+        "logged whole",
+    ],
 )
 def test_every_shape_gives_the_same_call(saved):
     assert fields(calls_in(lines(saved)), "tool", "id", "arguments", "result", "recorded") == [
