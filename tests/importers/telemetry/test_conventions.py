@@ -111,8 +111,9 @@ def test_the_raw_reply_supplies_a_call_that_flattening_lost():
 def test_chains_prose_and_calls_that_the_provider_ran_are_not_calls():
     chain = {"openinference.span.kind": "CHAIN", "output.value": json.dumps(asks("c1"))}
     searched = OPENINFERENCE | {f"{FLAT_CALL}.function.name": "web_search_call"}
+    by_id = MODEL_SPANS["openllmetry"] | {"gen_ai.completion.0.tool_calls.0.id": "srvtoolu_1"}
     served = chat({"type": "server_tool_call", "name": "code"}, json.dumps(asks("c2")))
-    assert calls_of(span("a", 1, chain), span("b", 2, searched), span("c", 3, served)) == []
+    assert calls_of(span("a", 1, chain), span("b", 2, searched), span("c", 3, served), span("d", 4, by_id)) == []
 
 
 def test_strands_keeps_everything_in_events():

@@ -1,8 +1,8 @@
 """OpenInference, the convention of Arize and Phoenix."""
 
-from inspector.importers.telemetry.attributes import has_gaps, numbered
+from inspector.importers.telemetry.attributes import has_gaps, numbered, ran_at_provider
 from inspector.importers.telemetry.span import Kind, Span
-from inspector.importers.values import Json, as_dict, as_name, dig, first
+from inspector.importers.values import Json, as_dict, dig, first
 
 _KINDS: dict[str, Kind] = {"LLM": "model", "AGENT": "agent", "TOOL": "tool"}
 _PROVIDER_TOOLS = ("web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call")
@@ -52,8 +52,7 @@ def _message(item: Json) -> Json:
             "arguments": call.get("tool_call.function.arguments"),
         }
         for call in numbered(item, "message.tool_calls.").values()
-        if call.get("tool_call.function.name") not in _PROVIDER_TOOLS
-        and not (as_name(call.get("tool_call.id")) or "").startswith("srvtoolu_")
+        if call.get("tool_call.function.name") not in _PROVIDER_TOOLS and not ran_at_provider(call.get("tool_call.id"))
     ]
     if legacy := item.get("message.function_call_name"):
         calls.append({"name": legacy, "arguments": item.get("message.function_call_arguments_json")})

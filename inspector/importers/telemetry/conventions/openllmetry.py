@@ -1,10 +1,8 @@
 """OpenLLMetry's numbered prompts and completions, and Traceloop's entities."""
 
-from inspector.importers.telemetry.attributes import has_gaps, numbered
+from inspector.importers.telemetry.attributes import has_gaps, numbered, ran_at_provider
 from inspector.importers.telemetry.span import Span
-from inspector.importers.values import Json, as_name, first
-
-_PROVIDER_IDS = "srvtoolu_"  # of the tools that Anthropic runs itself
+from inspector.importers.values import Json, first
 
 
 def read(span: Span) -> None:
@@ -41,7 +39,7 @@ def _message(item: Json) -> Json:
             "arguments": first(call, "arguments", "function.arguments"),
         }
         for call in numbered(item, "tool_calls.").values()
-        if not (as_name(call.get("id")) or "").startswith(_PROVIDER_IDS)
+        if not ran_at_provider(call.get("id"))
     ]
     if "function_call.name" in item:
         calls.append({"name": item["function_call.name"], "arguments": item.get("function_call.arguments")})
