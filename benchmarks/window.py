@@ -1,6 +1,7 @@
 """Time the real window on a large log: `python benchmarks/window.py [CALLS | WORKSPACE]`.
 
-With no display, set QT_QPA_PLATFORM=offscreen. Every figure includes painting. A stall is the longest time for which
+With no display, set QT_QPA_PLATFORM=offscreen. Every figure includes painting. A filter has answered when
+the table, the counts and the timeline all have. A stall is the longest time for which
 the window handled no event. benchmarks/detail.py times typing and very large arguments.
 """
 
@@ -100,9 +101,8 @@ def explore(settings: QSettings, workspace: Path) -> None:
     measure("first rejected call, once shown", lambda: None, 1000)
     assert session.judged and session.judged.outcome.verdict == "rejected" and table.currentIndex().isValid()
     for text, budget in FILTERS.items():
-        measure(f"table for {text}", partial(session.set_filter, text), budget)
-        measure("  with its counts and timeline", partial(session.set_filter, text), budget, "table facets timeline")
-    measure("no filter again", partial(session.set_filter, ""), 300, "table facets timeline")
+        measure(f"filter {text}", partial(session.set_filter, text), budget, "table facets timeline")
+        timed(partial(session.set_filter, ""), partial(idle, window))
     measure("select all", table.selectAll)
     bar = table.verticalScrollBar()
     for place in (0.31, 0.67, 1.0):

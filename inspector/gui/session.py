@@ -22,7 +22,7 @@ from inspector.workspace.store import Workspace
 
 Result = TypeVar("Result")
 
-_WATCH_MS = 700
+_WATCH_MS, _CALLS_A_MS = 700, 300
 _REPLAYING = "Replaying"
 _FIRST_CHOICES = ("verdict:rejected", "recorded:failed", "")
 
@@ -224,6 +224,8 @@ class Session(QObject):
         """Take in whatever has been written to the workspace."""
         self._revision = self.workspace.revision()
         self.stored_setup = self.workspace.setup()
+        # Counting a large workspace again and again would take a core from the import that is filling it.
+        self._watch.setInterval(_WATCH_MS + self.workspace.count() // _CALLS_A_MS)
         if self.judged:
             self.judged = self.workspace.get(self.judged.n)
         elif not self.filter:

@@ -1,6 +1,7 @@
 """The side bar of counts. A click narrows the filter to a value, and a second click widens it again."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
@@ -43,16 +44,20 @@ class Entry(NamedTuple):
 class _Counts(NamedTuple):
     by_field: dict[str, Facets]
     unchecked_and_failed: int
+    by_filter: dict[str, Facets]  # the next click mostly needs one of these again
+    state: tuple[Path, int]  # the workspace and its revision
 
 
-def _count(workspace: Workspace, text: str) -> _Counts:
+def _count(workspace: Workspace, text: str, last: _Counts | None) -> _Counts:
     """Each field is counted as if the filter said nothing of it, so that its other values stay on offer."""
     wider = {field: filters.without(text, field) for field in _FIELDS}
     wider["verdict"] = filters.without(text, *_VERDICT_FIELDS)
-    counted = {each: workspace.facets(each) for each in set(wider.values())}
+    state = workspace.path, workspace.revision()
+    known = last.by_filter if last and last.state == state and "edited" not in text.lower() else {}
+    counted = {each: known.get(each) or workspace.facets(each) for each in set(wider.values())}
     any_unchecked = "unchecked" in counted[wider["verdict"]].verdict
     failed = workspace.count(f"{wider['verdict']} {_UNCHECKED_AND_FAILED}") if any_unchecked else 0
-    return _Counts({field: counted[each] for field, each in wider.items()}, failed)
+    return _Counts({field: counted[each] for field, each in wider.items()}, failed, counted, state)
 
 
 def _verdict_entries(counts: _Counts, text: str) -> Iterator[Entry]:
@@ -158,10 +163,10 @@ class FacetList(QListWidget):
             super().keyPressEvent(event)
 
     def _reload(self) -> None:
-        text = self._session.filter
-        if self._counted:  # what is chosen shows at once, ahead of the new counts
-            self._list(self._counted)
-        self._session.query("facets", lambda workspace: _count(workspace, text), self._list)
+        text, last = self._session.filter, self._counted
+        if last:  # what is chosen shows at once, ahead of the new counts
+            self._list(last)
+        self._session.query("facets", lambda workspace: _count(workspace, text, last), self._list)
 
     def _list(self, counted: _Counts) -> None:
         self._counted, text = counted, self._session.filter
