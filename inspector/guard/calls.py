@@ -1,6 +1,6 @@
 """Turn what a server hands the guard into a call exactly as a replay would read it back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from enum import Enum
 from time import time
 from typing import Any
@@ -26,8 +26,8 @@ def call_of(
 def _written(arguments: object) -> str | None:
     try:
         return to_json(dict(arguments) if isinstance(arguments, Mapping) else arguments)
-    except RecursionError:
-        return None  # too deep to write down, so it goes unchecked and is refused
+    except (RecursionError, TypeError, ValueError):
+        return None  # JSON cannot spell it, so it goes unchecked and is refused
 
 
 def _label(given: object) -> str | None:
@@ -40,6 +40,6 @@ def _plain(value: object) -> Any:
         return _plain(value.value)
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, list | tuple | Set):
         return [_plain(item) for item in value]
     return value if value is None or isinstance(value, int | float) else str(value)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from inspect import getdoc, isroutine
 from os import PathLike
-from threading import TIMEOUT_MAX, Lock
+from threading import Lock
 from typing import Any
 
 from jiter import from_json
@@ -53,8 +53,7 @@ class Guard:
         if definitions and self._toolset is None:
             raise InspectorError("definitions holds no tools: give the list that is sent to the model")
         self._injected = {name: tool.inject for name, tool in self._policy.tools.items() if tool.inject}
-        seconds = self._policy.limits.timeout_seconds
-        self._seconds = seconds and min(seconds, TIMEOUT_MAX)
+        self._seconds = self._policy.limits.timeout_seconds
         self._result_chars = self._policy.limits.result_chars
         self._retries = Retries(self._policy.limits.retries)
         self._recorder = None if record is None else Recorder(record)

@@ -1,5 +1,7 @@
 """What the guard sends back to the model."""
 
+from typing import Any
+
 from msgspec import Struct
 from pydantic_core import to_jsonable_python
 
@@ -16,10 +18,17 @@ class Reply(Struct, frozen=True):
 
 
 def result_text(result: object) -> str:
-    """A tool's result as text that UTF-8 can encode: a string as it is, anything else as JSON."""
+    """A tool's result as text that UTF-8 can encode: a string as it is, bytes decoded, anything else as JSON."""
     if isinstance(result, str):
         return result if result.isascii() else result.encode(errors="backslashreplace").decode()
-    return to_json(to_jsonable_python(result, fallback=str, inf_nan_mode="strings"))
+    if isinstance(result, bytes | bytearray):
+        return result.decode(errors="backslashreplace")
+    return to_json(to_jsonable_python(result, fallback=_plain, inf_nan_mode="strings"))
+
+
+def _plain(value: Any) -> object:
+    """Database rows and other mappings are not dicts, and their text can be a mere address."""
+    return dict(value) if callable(getattr(value, "keys", None)) else str(value)
 
 
 def within(text: str, limit: int) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from inspect import isawaitable, iscoroutinefunction
-from threading import Lock
 from typing import Any
 
 from inspector.guard import workers
@@ -29,10 +28,10 @@ class Run:
                 raise self.error
             if self._pending is None:
                 return
-        finished = Lock()
-        finished.acquire()
-        self._start(self._finish if self._pending else self._call_and_finish, finished.release)
-        finished.acquire(timeout=self._seconds or -1)
+        try:
+            workers.run(self._finish if self._pending else self._call_and_finish, self._seconds)
+        except RuntimeError as error:
+            self.error = error
 
     async def wait_async(self) -> None:
         """An async function runs on the caller's event loop, and a plain one on a thread."""
@@ -49,16 +48,13 @@ class Run:
                 if iscoroutinefunction(self._function):
                     self._call()
                 else:
-                    self._start(self._call, wake)
+                    try:
+                        workers.start(self._call, wake)
+                    except RuntimeError as error:
+                        self.error = error
+                        return
                     await finished.wait()
                 await self._await_pending()
-
-    def _start(self, work: Callable[[], None], done: Callable[[], None]) -> None:
-        try:
-            workers.start(work, done)
-        except RuntimeError as error:  # the system has no thread left
-            self.error = error
-            done()
 
     def _call(self) -> None:
         try:
@@ -86,8 +82,14 @@ class Run:
             self.error = error
 
     async def _await_pending(self) -> None:
+        import asyncio
+
         if self._pending is not None:
             try:
                 self.text = result_text(await self._pending)
+            except asyncio.CancelledError as error:
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise
+                self.error = error  # nobody cancelled this call: the tool awaited something that was cancelled
             except (Exception, SystemExit) as error:
                 self.error = error

@@ -6,36 +6,64 @@ futures cost more than judging a call does.
 
 import os
 from collections.abc import Callable
-from contextvars import copy_context
-from queue import SimpleQueue
+from contextvars import Context, copy_context
 from threading import Thread
+
+from inspector.guard.bells import Bell, new_bell
 
 _MOST_IDLE = 32
 
-_Job = tuple[Callable[..., object], Callable[[], object], Callable[[], object]]
-_idle: list[SimpleQueue[_Job]] = []
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_idle.clear)  # threads do not survive a fork
+_Action = Callable[[], object]
 
 
-def start(work: Callable[[], object], done: Callable[[], object]) -> None:
-    """Run `work`, with the caller's context variables, and then `done`. Neither may raise."""
+class _Worker:
+    job: tuple[Context, _Action, _Action]
+
+    def __init__(self) -> None:
+        self.bell = new_bell()
+        Thread(target=self._serve, name="inspector-tool", daemon=True).start()
+
+    def _serve(self) -> None:
+        staying = True
+        while staying:
+            self.bell.wait()
+            context, work, done = self.job
+            del self.job
+            context.run(work)
+            # Idle before `done`, so that the caller's next call finds this thread.
+            if staying := len(_idle) < _MOST_IDLE:
+                _idle.append(self)
+            done()
+            del context, work, done
+
+
+_idle: list[_Worker] = []
+_silent: list[Bell] = []
+
+if hasattr(os, "register_at_fork"):  # threads do not survive a fork, and a bell would be shared with the parent
+    os.register_at_fork(after_in_child=_idle.clear)
+    os.register_at_fork(after_in_child=_silent.clear)
+
+
+def start(work: _Action, done: _Action) -> None:
+    """Run `work`, with the caller's context variables, and then `done`. Neither may raise.
+
+    Raises `RuntimeError` if the system has no thread left.
+    """
     try:
-        inbox = _idle.pop()
+        worker = _idle.pop()
     except IndexError:
-        inbox = SimpleQueue()
-        Thread(target=_serve, args=(inbox,), name="inspector-tool", daemon=True).start()
-    inbox.put((copy_context().run, work, done))
+        worker = _Worker()
+    worker.job = copy_context(), work, done
+    worker.bell.ring()
 
 
-def _serve(inbox: SimpleQueue[_Job]) -> None:
-    staying = True
-    while staying:
-        in_context, work, done = inbox.get()
-        in_context(work)
-        # Idle before `done`, so that the caller's next call finds this thread.
-        if staying := len(_idle) < _MOST_IDLE:
-            _idle.append(inbox)
-        done()
-        del in_context, work, done
+def run(work: _Action, seconds: float | None) -> None:
+    """Start `work` and wait for it, at most that long."""
+    try:
+        finished = _silent.pop()
+    except IndexError:
+        finished = new_bell()
+    start(work, finished.ring)
+    if finished.wait(seconds):  # one that has yet to ring must never serve another call
+        _silent.append(finished)

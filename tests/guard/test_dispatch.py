@@ -1,9 +1,11 @@
 import asyncio
 import json
 import logging
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date
@@ -12,7 +14,7 @@ from uuid import UUID
 import pytest
 from pydantic import BaseModel, field_validator
 
-from inspector import Guard
+from inspector import Guard, Policy
 from inspector.errors import InspectorError
 
 CALLER = {"user_id": "u1"}
@@ -80,6 +82,36 @@ def test_a_mapping_too_deep_to_write_is_refused(send, policy_of):
     for _ in range(100_000):
         arguments = {"a": arguments}
     assert not send(Guard(policy_of(), {"work": echo}), "work", arguments).ok
+
+
+@pytest.mark.parametrize("arguments", [{(1, 2): 3}, {"n": 10**5000}], ids=["key", "number"])
+def test_a_mapping_that_json_cannot_spell_is_refused(send, policy_of, arguments):
+    assert send(Guard(policy_of(), {"work": dict}), "work", arguments).outcome.verdict == "unchecked"
+
+
+def test_any_set_of_ids_in_the_context_is_a_list(send):
+    policy = Policy.parse("tools: {work: {schema: {}, arguments: {/id: {owner: {context: ids}}}}}")
+    assert send(Guard(policy, {"work": dict}), "work", {"id": 2}, context={"ids": {1: "a", 2: "b"}.keys()}).ok
+
+
+def test_database_rows_and_bytes_reach_the_model_as_their_content(send, policy_of):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        rows = database.execute("SELECT 1 AS id").fetchall()
+    assert send(Guard(policy_of(), {"work": lambda: rows}), "work", "{}").text == '[{"id": 1}]'
+    assert send(Guard(policy_of(), {"work": lambda: b"caf\xc3\xa9 \xff"}), "work", "{}").text == "café \\xff"
+
+
+def test_a_cancellation_inside_a_tool_is_a_failure_and_the_callers_own_is_raised(policy_of):
+    async def work(inside):
+        future = asyncio.Future()
+        (future if inside else asyncio.current_task()).cancel()
+        await future
+
+    guard = Guard(policy_of(), {"work": work})
+    assert "tool_failed" in asyncio.run(guard.dispatch_async("work", {"inside": True})).text
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(guard.dispatch_async("work", {"inside": False}))
 
 
 def test_empty_text_can_count_as_no_arguments(send, policy_of):
