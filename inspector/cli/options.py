@@ -55,12 +55,14 @@ def _setup(policy: Path | None, tools: Path | None, models: str | None, context:
 
 def _context(pairs: tuple[str, ...]) -> dict[str, Any]:
     """A key given more than once has the list of its values."""
-    values: dict[str, list[str]] = {}
+    from inspector.validation.rules.untyped import readings
+
+    values: dict[str, list[str | int]] = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not key or not equals:
             raise InspectorError(f"--context takes KEY=VALUE, such as user_id=u1, not {pair}")
-        values.setdefault(key, []).append(value)
+        values.setdefault(key, []).extend(readings(value))
     return {key: each[0] if len(each) == 1 else each for key, each in values.items()}
 
 

@@ -13,6 +13,7 @@ from inspector.validation.faults import Anchor, Edit, Fault, citation
 from inspector.validation.pointers import join, leaves, name_of, select, split
 from inspector.validation.policy import Narrowing, Policy, ToolPolicy
 from inspector.validation.rules.base import Breach, Check, Rule, no_context
+from inspector.validation.rules.untyped import as_declared
 from inspector.validation.schema.check import SchemaCheck
 from inspector.validation.schema.document import Schema
 from inspector.validation.schema.rewriting import without
@@ -30,6 +31,7 @@ class _ArgumentRule(NamedTuple):
     pointer: str
     check: Check | SchemaCheck
     line: Callable[[], int | None]
+    settings: Rule
 
 
 class ToolRules:
@@ -45,8 +47,8 @@ class ToolRules:
             line = cache(lambda: policy.line_of("tools", name, "arguments", pointer, kind))
             if isinstance(rule, Narrowing):
                 narrow = SchemaCheck(rule.fragment, reject_unknown=False, formats=policy.formats == "assert")
-                return _ArgumentRule(pattern, key, pointer, narrow, line)
-            return _ArgumentRule(pattern, key, pointer, rule.compile(), line)
+                return _ArgumentRule(pattern, key, pointer, narrow, line, rule)
+            return _ArgumentRule(pattern, key, pointer, rule.compile(), line, rule)
 
         listed = [(pointer, *rule) for pointer, rules in settings.arguments.items() for rule in rules.items()]
         self._rules = [compiled(*entry) for entry in sorted(listed, key=lambda entry: entry[2].stage == "authority")]
@@ -57,9 +59,12 @@ class ToolRules:
     ) -> None:
         mistyped = {fault.pointer for fault in faults if fault.wrong_type} if faults else ()
         said: set[str] | None = None  # by the tool's schema, so that a narrowing does not repeat it
-        for pattern, key, place, check, line in self._rules:
+        for pattern, key, place, check, line, settings in self._rules:
             if key is None:
                 matches: Sequence[tuple[str, Any]] = select(arguments, pattern)
+                if len(matches) > 1 and (overload := settings.overload(value for _, value in matches)):
+                    faults.append(fault_of(overload, matches[-1][0], line()))
+                    continue
             elif key in arguments:
                 matches = ((place, arguments[key]),)
             else:
@@ -137,7 +142,11 @@ class Plan:
     ) -> list[Fault]:
         """What the model's own validators add. It sees the injected arguments, as the tool would."""
         declared = model.schema.get("properties", ())
-        injected = {name: context[name] for name in self._inject if name in context and name in declared}
+        injected = {
+            name: as_declared(context[name], declared[name])
+            for name in self._inject
+            if name in context and name in declared
+        }
         if self._inject:
             text = to_json(own := own | injected)
         reported = {fault.pointer for fault in earlier}

@@ -1,6 +1,6 @@
 """What a rule is: settings that compile to a check of one value."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 from msgspec import UNSET, Struct
@@ -39,6 +39,10 @@ class Rule(Settings):
 
     def compile(self) -> Check:
         raise NotImplementedError
+
+    def overload(self, values: Iterable[Any]) -> Breach | None:
+        """Why the values that a `*` selects in one call are, taken together, too much to judge."""
+        return None
 
 
 def no_context(key: str) -> Breach:

@@ -11,6 +11,7 @@ EXPECTED = {
     "": [
         *("ls", "  ls\t-l  -a ", "ls -la 東京", "ls --color=auto -- -", "git log HEAD~1 --format=short a#b 50% a,b@c"),
         *("ls 'a; $(b) *'", 'ls "it\'s (1) \\$5"', "ls a\\ b\\;c ''", "l's' -\"l\""),
+        'git grep "done$"',
         ["ls", "-l", "a; b $(c).txt"],
     ],
     "syntax": [

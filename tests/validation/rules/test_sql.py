@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inspector.validation.rules.sql.rule import DialectName
+from tests.validation.judging import judged, places
 
 TABLES = ["orders", "items"]
 
@@ -66,6 +67,15 @@ def test_ordinary_queries_pass(judge, dialect, text):
         ("snowflake", "SELECT a:b.c::string, IFF(d, 1, 2) FROM orders QUALIFY (ROW_NUMBER() OVER (ORDER BY a)) = 1"),
         ("duckdb", "FROM orders SELECT * EXCLUDE (a)"),
         ("duckdb", "FROM orders"),
+        ("duckdb", "SELECT list(a), list_transform(b, x -> x + 1), struct_pack(c := 1) FROM orders"),
+        ("generic", "--the late ones\nSELECT * FROM orders"),
+        ("postgres", "SELECT pg_catalog.lower(a), b[1][2], date(date(date(c))) FROM orders"),
+        ("tsql", ";WITH a AS (SELECT 1 x) SELECT * FROM a"),
+        ("bigquery", "SELECT SAFE.PARSE_DATE('%Y', a), TIMESTAMP_MICROS(b), FARM_FINGERPRINT(c) FROM orders"),
+        ("snowflake", "SELECT DATE_FROM_PARTS(1, 2, 3), TO_TIMESTAMP_NTZ(a) FROM orders, TABLE(FLATTEN(b))"),
+        ("clickhouse", "SELECT multiIf(a, 1, 2), JSONExtractString(b, 'c'), toUInt32(d), arrayJoin(e) FROM orders"),
+        ("trino", "SELECT try(from_iso8601_timestamp(a)), map_agg(b, c) FROM orders"),
+        ("databricks", "SELECT try_divide(a, b), from_utc_timestamp(c, 'UTC') FROM orders"),
     ],
 )
 def test_ordinary_queries_of_one_dialect_pass(judge, dialect, text):
@@ -94,6 +104,10 @@ def test_ordinary_queries_of_one_dialect_pass(judge, dialect, text):
         ("mysql", "SELECT @a := 1"),
         ("mysql", "REPLACE INTO orders VALUES (1)"),
         ("mysql", "SHOW TABLES"),
+        ("mysql", "SELECT * FROM orders INTO OUTFILE '/tmp/x'"),
+        ("generic", "SELECT a INTO DUMPFILE '/tmp/x' FROM orders"),
+        ("postgres", "START TRANSACTION"),
+        ("postgres", "; DROP TABLE orders"),
         ("sqlite", "PRAGMA writable_schema = 1"),
         ("sqlite", "ATTACH 'x.db' AS x"),
         ("sqlite", "VACUUM INTO 'copy.db'"),
@@ -170,7 +184,11 @@ def test_an_unlisted_table_is_found(judge, dialect, text):
         ("sqlite", "SELECT * FROM pragma_table_info('users')"),
         ("duckdb", "SELECT * FROM read_csv('/etc/passwd')"),
         ("duckdb", "SELECT * FROM glob('/etc/*')"),
+        ("duckdb", "SELECT * FROM orders, LATERAL glob('/etc/*')"),
+        ("duckdb", "SELECT * FROM histogram(users, a)"),
         ("duckdb", "SELECT 'HOME'.getenv()"),
+        ("mysql", "SELECT pg_catalog.lower('x')"),
+        ("spark", "SELECT TRANSFORM (a) USING 'cat' FROM orders"),
         ("clickhouse", "SELECT * FROM format(CSV, 'a')"),
         ("clickhouse", "SELECT * FROM url('https://other.example', CSV)"),
         ("clickhouse", "SELECT * APPLY (sleep) FROM orders"),
@@ -202,7 +220,6 @@ def test_an_unlisted_function_is_found(judge, dialect, text):
         ("mysql", "SELECT 1 /*! UNION SELECT a FROM users */"),
         ("mysql", "SELECT 1; /*M! DROP TABLE orders */"),
         ("mysql", "SELECT /*+ SET_VAR(sql_mode = '') */ 1"),
-        ("mysql", "SELECT * FROM orders INTO OUTFILE '/tmp/x'"),
         ("sqlite", "SELECT 1 -- \r'\n, a FROM users --'"),
         ("postgres", "SELECT * FROM orders\xa0archive"),
         ("generic", "SELECT 1 FROM orders" + " JOIN orders" * 25),
@@ -210,6 +227,8 @@ def test_an_unlisted_function_is_found(judge, dialect, text):
         ("postgres", "SELECT * FROM orders CROSS APPLY . b"),
         ("generic", "SELECT " + "STRUCT(" * 28 + "a" + ")" * 28),
         ("generic", "SELECT " + "a(1)." * 1500 + "a"),
+        ("duckdb", "SELECT a" + "[1]" * 2000),
+        ("mysql", "/*! DROP TABLE orders */; SELECT 1"),
         ("generic", "SELECT " + "NOT " * 5000 + "1"),
         ("generic", "SELECT 1" + ", 1" * 40_000),
     ],
@@ -266,6 +285,25 @@ def test_writes_are_allowed_only_by_kind(judge, statements, dialect, text, expec
 def test_a_long_ordinary_query_is_within_the_limits(judge):
     columns = ", ".join(f"sum(o.c{n}) AS s{n}" for n in range(200))
     assert judge("postgres", f"SELECT {columns} FROM orders o WHERE id IN {tuple(range(3000))}") == ""
+
+
+def test_backtracking_is_cut_off_in_proportion_to_the_text(breaches):
+    text = "SELECT 1 FROM orders" + " JOIN orders" * 9
+    assert "too complex" in breaches("sql", {"tables": TABLES}, text)[0].hint
+    assert breaches("sql", {"tables": TABLES}, text.replace("JOIN orders", "JOIN orders ON a = b")) == []
+
+
+@pytest.mark.parametrize(
+    ("queries", "expected"),
+    [
+        (["SELECT 1"] * 20, []),
+        (["SELECT 1"] * 501, [("sql.invalid", "/queries/500")]),
+        ([f"SELECT '{'a' * 60_000}'"] * 2, [("sql.invalid", "/queries/1")]),
+    ],
+    ids=["few", "many", "long"],
+)
+def test_the_queries_of_one_call_share_one_limit(queries, expected):
+    assert places(judged({}, {"queries": queries}, {"arguments": {"/queries/*": {"sql": {}}}})) == expected
 
 
 def test_listed_names_are_read_as_the_dialect_reads_them(judge):

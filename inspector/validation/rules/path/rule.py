@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from inspector.validation.rules.base import Breach, Check, Rule, no_context
 from inspector.validation.rules.path.flavours import FLAVOURS, Location
 from inspector.validation.rules.path.links import LinkError, Links
+from inspector.validation.rules.untyped import as_text
 from inspector.validation.rules.values import shown
 
 _PLACEHOLDER = r"\{([^{}/\\]+)\}"
@@ -81,12 +82,12 @@ class _Boundary:
         for key in self._keys:
             if context.get(key) is None:
                 return self._whatever_the_root(path) or (no_context(key),)
-            if not self._is_safe_in_root(key, context[key]):
+            if not self._is_safe_in_root(key, as_text(context[key])):
                 hint = f"The caller's {key} is {shown(context[key])}, which would move the root itself."
                 return self._breach("escape", self._leaves, hint)
         if not (path[0] or ".." in path or self._has_links):
             return ()
-        root = re.sub(_PLACEHOLDER, lambda match: str(context[match[1]]), self._rule.root)
+        root = re.sub(_PLACEHOLDER, lambda match: str(as_text(context[match[1]])), self._rule.root)
         try:
             return self._place(path, self._anchored(root))
         except LinkError as error:

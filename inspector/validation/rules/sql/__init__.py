@@ -1,4 +1,4 @@
-"""The sql rule. sqlglot is slow to import, so only `rule` is loaded until a query has to be judged."""
+"""The sql rule. sqlglot is slow to import, so it is not loaded until a query has to be judged."""
 
 from inspector.validation.rules.sql.rule import SqlRule
 

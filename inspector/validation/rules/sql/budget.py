@@ -1,34 +1,38 @@
-"""Stop sqlglot after a fixed amount of work.
+"""Give sqlglot's parser a number of steps.
 
-Its own `max_nodes` misses some backtracking: 28 nested STRUCT( would take years. Counting function calls covers every
-such path and, unlike a clock, gives the same verdict on every machine.
+Its own `max_nodes` misses backtracking that builds no node: 28 nested STRUCT( would take years. All backtracking moves
+through the tokens, and a count of those moves, unlike a clock, gives the same verdict on every machine.
 """
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from inspect import CO_GENERATOR
-from types import FrameType
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from sqlglot import Dialect, Parser
 
 
-class OverBudget(BaseException):
-    """Not an `Exception`, which sqlglot could take for a failed guess and carry on."""
+class OverBudgetError(Exception):
+    """Not a `ParseError`, which sqlglot would take for a failed guess and carry on."""
 
 
-@contextmanager
-def limited_to(calls: int) -> Iterator[None]:
-    """Raise `OverBudget` in this thread once it has made that many Python calls."""
-
-    def count(frame: FrameType, event: str, argument: object) -> None:
-        nonlocal calls
-        calls -= 1
-        # Python ignores an exception raised while it closes a generator or finalises someone else's object.
-        if calls < 0 and not frame.f_code.co_flags & CO_GENERATOR and "sqlglot" in frame.f_code.co_filename:
-            raise OverBudget
-
-    previous = sys.gettrace()
-    sys.settrace(count)
+def limited_parser(dialect: Dialect, *, steps: int, nodes: int) -> Parser:
     try:
-        yield
-    finally:
-        sys.settrace(previous)
+        return _counting(dialect.parser_class)(steps, dialect=dialect, max_nodes=nodes)
+    except TypeError:  # the classes of sqlglot's optional compiled build cannot be extended
+        return dialect.parser(max_nodes=nodes)
+
+
+@cache
+def _counting(base: Any) -> Callable[..., Parser]:
+    class Counting(base):  # type: ignore[misc]
+        def __init__(self, steps: int, **settings: Any) -> None:
+            super().__init__(**settings)
+            self._steps_left = steps
+
+        def _advance(self, times: int = 1) -> None:
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                raise OverBudgetError
+            super()._advance(times)
+
+    return Counting

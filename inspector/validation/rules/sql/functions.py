@@ -30,6 +30,8 @@ def functions_in(tree: exp.Expr, tokens: list[Token], dialect: Dialect) -> Itera
             name = _written_name(tokens, index)
             if tokens[index - 1].token_type == TokenType.TABLE_SAMPLE and name in ("system", "bernoulli"):
                 continue
+            if [each.text.lower() for each in tokens[index : index + 4]] == ["table", "(", "flatten", "("]:
+                continue  # anything else in Snowflake's TABLE(...) could spell a table's name
             if (
                 token.token_type == TokenType.IDENTIFIER
                 or name != token.text.lower()
@@ -49,7 +51,7 @@ def functions_in(tree: exp.Expr, tokens: list[Token], dialect: Dialect) -> Itera
 
 
 def table_functions_in(tree: exp.Expr) -> Iterator[str]:
-    for table in tree.find_all(exp.Table):
+    for table in tree.find_all(exp.Table, exp.Lateral):
         if isinstance(table.this, exp.Func):
             yield (table.this.name if isinstance(table.this, exp.Anonymous) else table.this.sql_name()).lower()
 

@@ -7,9 +7,9 @@ from sqlglot.tokenizer_core import TokenType
 
 from inspector.validation.rules.base import Breach
 from inspector.validation.rules.sql.functions import functions_in, table_functions_in
-from inspector.validation.rules.sql.harmless import HARMLESS, HARMLESS_AS_TABLES
+from inspector.validation.rules.sql.harmless import HARMLESS, HARMLESS_AS_TABLES, HARMLESS_SCHEMAS
 from inspector.validation.rules.sql.reading import UnreadableError, parse, tokenize
-from inspector.validation.rules.sql.statements import actions, opening_verb
+from inspector.validation.rules.sql.statements import actions, forbidden_words
 from inspector.validation.rules.sql.tables import listed_name, tables_in
 from inspector.validation.rules.values import listed, shown
 
@@ -23,6 +23,7 @@ class Inspection:
         self._statements = statements
         self._tables = {listed_name(table, self._dialect): table for table in tables}
         self._functions = {name.lower() for name in functions}
+        self._built_in = HARMLESS_SCHEMAS.get(dialect, "")
 
     def breaches(self, value: object) -> list[Breach]:
         try:
@@ -42,8 +43,8 @@ class Inspection:
             reading = f"another statement follows the semicolon: {shown(text[end.end + 1 :].strip())}"
             yield self._breach("statement", "only one SQL statement is allowed", reading)
             return
-        if verb := opening_verb(tokens, dialect):
-            yield self._wrong_kind([verb.upper()])
+        if forbidden := forbidden_words(tokens, dialect):
+            yield self._wrong_kind([forbidden])
             return
         tree = parse(text, tokens, dialect)
         if refused := {words: None for kind, words in actions(tree, dialect) if kind not in self._statements}:
@@ -54,11 +55,14 @@ class Inspection:
         if tables := [written for name, written in found.items() if name not in self._tables]:
             message = f"table {listed(tables)} is not allowed (allowed: {listed(self._tables.values())})"
             yield self._breach("table", message, f"the tables found are {listed(found.values())}")
-        called = [name for name in functions_in(tree, tokens, dialect) if name not in HARMLESS]
+        called = [name for name in functions_in(tree, tokens, dialect) if not self._is_harmless(name)]
         called += [name for name in table_functions_in(tree) if name in HARMLESS and name not in HARMLESS_AS_TABLES]
         if functions := {name: None for name in called if name not in self._functions}:
             reading = f"it calls {listed(functions)}, which is neither known to be harmless nor listed under functions"
             yield self._breach("function", f"function {listed(functions)} is not allowed", reading)
+
+    def _is_harmless(self, function: str) -> bool:
+        return function.removeprefix(self._built_in) in HARMLESS
 
     def _wrong_kind(self, found: list[str]) -> Breach:
         message = f"only {listed([kind.upper() for kind in self._statements])} statements are allowed"

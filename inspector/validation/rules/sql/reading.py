@@ -3,18 +3,18 @@
 import logging
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import dropwhile, pairwise
 
-from sqlglot import Dialect, exp
+from sqlglot import Dialect, Parser, exp
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from inspector.validation.rules.sql.budget import OverBudget, limited_to
+from inspector.validation.rules.sql.budget import OverBudgetError, limited_parser
+from inspector.validation.rules.sql.limits import MAX_LENGTH, weight
 from inspector.validation.rules.values import shown
 
-MAX_LENGTH = 100_000
 MAX_NODES = 5000
-MAX_CALLS = 650_000  # about twice what an ordinary query of MAX_NODES needs
+STEPS_A_CHARACTER = 3  # an ordinary query needs less than one
 MAX_DEPTH = 30  # the parser spends some twenty stack frames on each bracket
 
 # Otherwise Python prints sqlglot's warnings, which quote the query, on the terminal.
@@ -22,7 +22,8 @@ logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 # Space and comments that all databases skip alike: none nested, executable (/*! */) or ended by a bare CR.
 _SKIPPED = re.compile(r"(?:[ \t\r\n\f]|(?:--|#|//)[^\r\n]*+(?:\r?\n|\Z)|/\*(?![!+]|M!)(?:(?!/\*|\*/).)*+\*/)*+", re.S)
-_DEPTH = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
+_OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET)
+_CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET)
 
 
 class UnreadableError(Exception):
@@ -30,7 +31,7 @@ class UnreadableError(Exception):
 
 
 def tokenize(text: str, dialect: Dialect) -> list[Token]:
-    """The tokens, less any semicolons at the end."""
+    """The tokens, less any semicolons at either end."""
     if len(text) > MAX_LENGTH:
         raise UnreadableError(f"it is longer than {MAX_LENGTH:,} characters")
     if "\0" in text:
@@ -43,21 +44,19 @@ def tokenize(text: str, dialect: Dialect) -> list[Token]:
         tokens.pop()
     if not tokens:
         raise UnreadableError("it is empty")
-    return tokens
+    return list(dropwhile(lambda token: token.token_type == TokenType.SEMICOLON, tokens))
 
 
 def parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr:
     """The tree of one statement."""
     _require_one_reading(text, tokens, dialect)
-    if max(accumulate(_DEPTH.get(token.token_type, 0) for token in tokens)) > MAX_DEPTH:
-        raise UnreadableError(f"brackets are nested more than {MAX_DEPTH} deep")
+    _require_shallow(tokens)
     for token in tokens:
         # Comments steer sqlglot. Ours keeps each call as written: it would drop arguments that it has no place for.
         token.comments = [exp.SQLGLOT_ANONYMOUS] if token.token_type == TokenType.R_PAREN else []
     try:
-        with limited_to(MAX_CALLS):
-            (tree,) = dialect.parser(max_nodes=MAX_NODES).parse(tokens, text)
-    except OverBudget:
+        (tree,) = limited_parser(dialect, steps=STEPS_A_CHARACTER * weight(text), nodes=MAX_NODES).parse(tokens, text)
+    except OverBudgetError:
         raise UnreadableError("it is too complex to judge") from None
     except ParseError as error:
         raise UnreadableError(_describe(error)) from error
@@ -66,6 +65,22 @@ def parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr:
     if sum(token.token_type == TokenType.SELECT for token in tokens) > sum(1 for _ in tree.find_all(exp.Select)):
         raise UnreadableError("a subquery stands where the parser cannot judge it")
     return tree
+
+
+def _require_shallow(tokens: list[Token]) -> None:
+    """A chain such as a[1].f(2)[3] nests as well, and the parser walks all of it again at each link."""
+    depths, chained = [0], 0
+    for before, token in pairwise([tokens[-1], *tokens]):
+        if token.token_type in _OPENERS:
+            # After a type's name the parser tries two readings, so each such level doubles its work.
+            depths.append(depths[-1] + chained + (3 if before.token_type in Parser.TYPE_TOKENS else 1))
+            chained = 0
+            if depths[-1] > MAX_DEPTH:
+                raise UnreadableError("its brackets are nested or chained too deeply")
+        elif token.token_type in _CLOSERS and len(depths) > 1:
+            chained = depths.pop() - depths[-1]
+        elif TokenType.DOT not in (before.token_type, token.token_type):
+            chained = 0
 
 
 def _describe(error: ParseError) -> str:
@@ -90,17 +105,19 @@ def _require_one_reading(text: str, tokens: list[Token], dialect: Dialect) -> No
 
 
 def _gaps(text: str, tokens: list[Token]) -> Iterator[str]:
-    position = 0
-    for token in tokens:
-        if token.start > position:
-            yield text[position : token.start]
-        position = token.end + 1
-    yield text[position:].replace(";", " ")
+    """What the tokenizer skipped: before the statement, within it, and after it."""
+    yield text[: tokens[0].start].replace(";", " ")
+    for before, token in pairwise(tokens):
+        if token.start > before.end + 1:
+            yield text[before.end + 1 : token.start]
+    yield text[tokens[-1].end + 1 :].replace(";", " ")
 
 
 def _dialect_specific(text: str, tokens: list[Token], gaps: list[str]) -> str | None:
     """A construct that opens or closes a string or a comment in some databases and not in others."""
-    if any(re.match(r"--+[^\s-]", comment) for gap in gaps for comment in re.findall(r"(?s)/\*.*?\*/|--[^\n]*", gap)):
+    # MySQL reads --x as arithmetic, which cannot start a statement.
+    comments = (comment for gap in gaps[1:] for comment in re.findall(r"(?s)/\*.*?\*/|--[^\n]*", gap))
+    if any(re.match(r"--+[^\s-]", comment) for comment in comments):
         return "-- with no space after it"
     bracket_end = 0
     for token in tokens:

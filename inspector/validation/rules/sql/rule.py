@@ -1,13 +1,14 @@
 """SQL must be one statement of a listed kind, over listed tables and functions."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from inspector.validation.rules.base import Breach, Check, Rule
+from inspector.validation.rules.sql.limits import MAX_LENGTH, weight
 
 if TYPE_CHECKING:
     from inspector.validation.rules.sql.inspection import Inspection
@@ -57,3 +58,9 @@ class SqlRule(Rule):
             return inspection().breaches(value)
 
         return check
+
+    def overload(self, values: Iterable[Any]) -> Breach | None:
+        if sum(map(weight, values)) <= MAX_LENGTH:
+            return None
+        hint = f"The queries of one call may weigh {MAX_LENGTH:,} characters together, so none of these was read."
+        return Breach("sql.invalid", "too much SQL for one call; send fewer or shorter queries", hint)

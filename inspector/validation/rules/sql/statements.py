@@ -12,8 +12,10 @@ from inspector.validation.rules.sql.reading import UnreadableError
 _WRITES: dict[type, str] = {exp.Insert: "insert", exp.Update: "update", exp.Delete: "delete", exp.Merge: "merge"}
 _WRITE_TOKENS = {TokenType.INSERT, TokenType.UPDATE, TokenType.DELETE, TokenType.MERGE}
 _OTHER_VERBS = words("""
-    attach backup call checkpoint commit copy dbcc deny detach do exec execute explain grant kill load lock pragma
-    reconfigure reindex replace restore revert revoke rollback savepoint show shutdown use vacuum waitfor
+    abort attach backup call checkpoint close cluster commit copy dbcc deallocate declare deny detach discard do exec
+    execute explain export flush grant handler import install kill listen load lock notify optimize pragma prepare
+    reconfigure reindex release rename replace reset restore revert revoke rollback savepoint show shutdown start unload
+    unlock use vacuum waitfor
 """)
 # T-SQL needs no semicolon between statements, so what parses as an alias can be a statement of its own.
 _TSQL_BARE_VERBS = words("""
@@ -21,15 +23,18 @@ _TSQL_BARE_VERBS = words("""
 """)
 
 
-def opening_verb(tokens: list[Token], dialect: Dialect) -> str | None:
-    """The first word, if it starts a kind of statement that no policy can allow."""
+def forbidden_words(tokens: list[Token], dialect: Dialect) -> str | None:
+    """Words that no policy can allow, whether or not the parser can follow what they say."""
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if before.token_type == TokenType.INTO and after.token_type == TokenType.STRING:
+            return f"INTO {token.text.upper()}"  # MySQL's OUTFILE and DUMPFILE
     first = tokens[0]
     starts_statement = (
         first.token_type in dialect.parser_class.STATEMENT_PARSERS
         or first.token_type in dialect.tokenizer_class.COMMANDS
         or first.text.lower() in _OTHER_VERBS
     )
-    return first.text.lower() if starts_statement and first.token_type not in _WRITE_TOKENS else None
+    return first.text.upper() if starts_statement and first.token_type not in _WRITE_TOKENS else None
 
 
 def actions(tree: exp.Expr, dialect: Dialect) -> Iterator[tuple[str, str]]:

@@ -19,13 +19,14 @@ def listed_name(text: str, dialect: Dialect) -> TableName:
 
 def tables_in(tree: exp.Expr, dialect: Dialect) -> Iterator[tuple[TableName, str]]:
     """Each table's name as the database compares it, and as it is written."""
+    withs = {id(clause): _positions(clause, dialect) for clause in tree.find_all(exp.With)}
     for node in tree.walk():
         if parts := _parts(node):
             name = _normal(parts, dialect)
             written = ".".join(map(_written, parts))
             if written.lower() == "dual" and type(dialect).__name__ in _HAS_DUAL:
                 continue
-            if len(name) > 1 or not (_names_a_with(node, name, dialect) or _names_an_alias(node, name, dialect)):
+            if len(name) > 1 or not (_names_a_with(node, name, withs, dialect) or _names_an_alias(node, name, dialect)):
                 yield name, written
 
 
@@ -63,22 +64,29 @@ def _alias(node: exp.Expr, dialect: Dialect) -> TableName:
     return _normal([alias.this], dialect) if isinstance(alias, exp.TableAlias) and alias.this else ()
 
 
-def _names_a_with(reference: exp.Expr, name: TableName, dialect: Dialect) -> bool:
+def _positions(clause: exp.With, dialect: Dialect) -> dict[TableName, int]:
+    """Where in the clause each query's name is first defined. ClickHouse's `WITH 1 AS a` names no query."""
+    queries = [(index, cte) for index, cte in enumerate(clause.expressions) if not cte.args.get("scalar")]
+    return {_alias(cte, dialect): index for index, cte in reversed(queries)}
+
+
+def _names_a_with(
+    reference: exp.Expr, name: TableName, withs: dict[int, dict[TableName, int]], dialect: Dialect
+) -> bool:
     """Whether a WITH of that name is in scope. The target of a write is always a real table."""
     if not isinstance(reference.parent, exp.From | exp.Join | exp.In | exp.Lateral) and reference.arg_key != "using":
         return False
     below, child = reference, reference
     while (parent := child.parent) is not None:
         if isinstance(parent, exp.With) and isinstance(child, exp.CTE):
-            if any(_alias(earlier, dialect) == name for earlier in parent.expressions[: child.index]):
+            position = withs[id(parent)].get(name)
+            if position is not None and position < (child.index or 0):
                 return True
             recursive = parent.args.get("recursive") or type(dialect).__name__ in _RECURSIVE_UNASKED
-            if recursive and _alias(child, dialect) == name and _in_recursive_term(reference, below):
+            if recursive and position == child.index and _in_recursive_term(reference, below):
                 return True
-        elif (clause := parent.args.get("with_")) and clause is not child:
-            queries = (cte for cte in clause.expressions if not cte.args.get("scalar"))
-            if any(_alias(cte, dialect) == name for cte in queries):
-                return True
+        elif (clause := parent.args.get("with_")) and clause is not child and name in withs[id(clause)]:
+            return True
         below, child = child, parent
     return False
 
