@@ -22,6 +22,7 @@ logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 # Space and comments that all databases skip alike: none nested, executable (/*! */) or ended by a bare CR.
 _SKIPPED = re.compile(r"(?:[ \t\r\n\f]|(?:--|#|//)[^\r\n]*+(?:\r?\n|\Z)|/\*(?![!+]|M!)(?:(?!/\*|\*/).)*+\*/)*+", re.S)
+_PLAIN_REMARK = re.compile(r"\s*+--(?!.*(?:select|table|from|join|into|for|lock))[a-z0-9_ ]++\s*+", re.I)
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET)
 
@@ -115,8 +116,9 @@ def _gaps(text: str, tokens: list[Token]) -> Iterator[str]:
 
 def _dialect_specific(text: str, tokens: list[Token], gaps: list[str]) -> str | None:
     """A construct that opens or closes a string or a comment in some databases and not in others."""
-    # MySQL reads --x as arithmetic, which cannot start a statement.
-    comments = (comment for gap in gaps[1:] for comment in re.findall(r"(?s)/\*.*?\*/|--[^\n]*", gap))
+    # MySQL reads --x as arithmetic, which cannot start a statement, and can do nothing with a few last plain words.
+    inner = gaps[1:-1] if _PLAIN_REMARK.fullmatch(gaps[-1]) else gaps[1:]
+    comments = (comment for gap in inner for comment in re.findall(r"(?s)/\*.*?\*/|--[^\n]*", gap))
     if any(re.match(r"--+[^\s-]", comment) for comment in comments):
         return "-- with no space after it"
     bracket_end = 0
