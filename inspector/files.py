@@ -5,12 +5,15 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from tempfile import TemporaryFile
+from typing import Any, TextIO
 
 from inspector.errors import InspectorError
 
 MAX_TEXT_BYTES = 50_000_000
+_TEXT: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 
 
 def read_text(path: Path) -> str:
@@ -33,14 +36,18 @@ def replacing(path: Path) -> Iterator[TextIO]:
     """Yield a UTF-8 stream whose text replaces `path` only if the block ends normally."""
     try:
         if path.exists() and not path.is_file():  # a pipe or device cannot be replaced
-            with _open(path) as stream:
+            with path.open("w", **_TEXT) as stream:
                 yield stream
             return
         target = path.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
         try:
-            with _open(draft) as stream:
+            # The text waits in a file with no name, so that a process that is killed leaves nothing behind.
+            with TemporaryFile(dir=target.parent) as spool, TextIOWrapper(spool, **_TEXT) as stream:
                 yield stream
+                stream.seek(0)
+                with draft.open("wb") as copy:
+                    shutil.copyfileobj(spool, copy)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
@@ -48,7 +55,3 @@ def replacing(path: Path) -> Iterator[TextIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InspectorError(f"cannot write {path}: {error.strerror or error}") from error
-
-
-def _open(path: Path) -> TextIO:
-    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")

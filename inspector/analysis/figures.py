@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from inspector.analysis.series import MOST_BUCKETS, Series, width_for
+from inspector.analysis.series import MOST_BUCKETS, WIDTHS, Series, width_for
 from inspector.analysis.spikes import Spike, find_spikes
 from inspector.analysis.tally import most_first
 from inspector.records import Judged
 from inspector.workspace.kinds import Kind, faults_of
 
 if TYPE_CHECKING:
+    from inspector.workspace.results import Count
     from inspector.workspace.store import Workspace
 
-_HOUR = 3600
+_STEP = 16
 MOST_PERIODS = 100
 FEWEST_CALLS_A_PERIOD = 15
 """With fewer, a rate is mostly noise."""
@@ -152,10 +153,8 @@ def _periods(series: Series, calls: int, first: int = 0) -> list[Period]:
 def workspace_figures(workspace: "Workspace", filter: str = "") -> Figures:
     """Quick at any size, since the workspace does the counting."""
     census = Census()
-    covered = workspace.time_range()
-    every = _finest_width(workspace, filter, covered) if covered else None
-    census.by_time = Series(every or 1)
-    for count in workspace.counts(filter, every):
+    census.by_time.width, counts = _finest_counts(workspace, filter)
+    for count in counts:
         census.add_kind(count.kind, count.start, count.calls)
     if not census.by_time.buckets:
         _count_by_number(
@@ -164,15 +163,18 @@ def workspace_figures(workspace: "Workspace", filter: str = "") -> Figures:
     return census.figures()
 
 
-def _finest_width(workspace: "Workspace", filter: str, covered: tuple[float, float]) -> int:
-    """One stray date stretches the range, but may not blur a day's traffic into a single bucket."""
-    width = width_for(*covered, MOST_BUCKETS)
-    while width > _HOUR:
-        finer = width_for(0, len({count.start for count in workspace.counts(filter, width)}) * width, MOST_BUCKETS)
-        if finer * 4 > width:
-            break
-        width = finer
-    return width
+def _finest_counts(workspace: "Workspace", filter: str) -> tuple[int, list["Count"]]:
+    """Counts in buckets no wider than a `Series` of the same calls would have, so that both find the same spikes."""
+    width = width_for(*(workspace.time_range() or (0, 0)), MOST_BUCKETS)
+    while True:
+        counts = workspace.counts(filter, width)
+        times = {time for count in counts for time in (count.first_seen, count.last_seen) if time is not None}
+        # Only a step at a time, since the calls between these times may fill many more buckets.
+        finer = (each for each in WIDTHS if width / _STEP <= each < width)
+        fitting = next((each for each in finer if len({time // each for time in times}) <= MOST_BUCKETS), None)
+        if fitting is None or not times:
+            return width, counts
+        width = fitting
 
 
 def _count_by_number(series: Series, numbers: Sequence[int], rejected: Sequence[int]) -> None:

@@ -48,6 +48,15 @@ def object_in(text: str | None) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
+def site_of(value: Any) -> str | None:
+    """The domain of an address, or the scheme and host of a URL."""
+    if not isinstance(value, str) or len(value) > LONGEST:
+        return None
+    if _URL.fullmatch(value):
+        return "/".join(value.split("/")[:3])
+    return value.partition("@")[2] if _EMAIL.fullmatch(value) else None
+
+
 def name_words(pointer: str) -> list[str]:
     """The words of the argument's own name, in the singular: `/filePaths/*` gives file and path."""
     name = next((part for part in reversed(split(pointer)) if part != "*"), "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from inspector.analysis.looks import LONGEST
+from inspector.analysis.looks import LONGEST, site_of
 from inspector.validation.pointers import join
 
 MOST_KEYS = 200
@@ -38,7 +38,8 @@ class Shape:
         elif depth >= DEEPEST:
             self.overflowed = True
         elif kind == "array":
-            for item in value:
+            # One call to five addresses at a domain is one use of it, and may be a lone outlier.
+            for item in {site_of(item) or place: item for place, item in enumerate(value)}.values():
                 self.items = self.items or self._child()
                 self.items.add(item, depth + 1)
         elif kind == "object":

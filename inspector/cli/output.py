@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -12,6 +12,8 @@ import click
 from inspector.errors import InspectorError
 from inspector.files import replacing
 from inspector.text import visible
+
+_MASK = "inspector.mask"
 
 
 def prepare_streams() -> None:
@@ -35,11 +37,22 @@ def opened(output: Path | None) -> Iterator[TextIO]:
 def _refuse_an_input(output: Path) -> None:
     context = click.get_current_context(silent=True)
     given = context.params if context else {}
-    inputs = [*given.get("logs", ()), *(given.get(name) for name in ("db", "policy", "tools", "baseline"))]
+    inputs = [each for name in ("logs", "cases", "scenarios") for each in given.get(name, ())]
+    inputs += map(given.get, ("db", "policy", "tools", "baseline", "before", "after"))
     if output.is_file() and any(each and Path(each).exists() and output.samefile(each) for each in inputs):
         raise InspectorError(f"--output would overwrite {output}, which this command reads")
 
 
+def redact_remarks(names: Sequence[str]) -> None:
+    """From now on, mask secrets in whatever this command says on standard error."""
+    from inspector.reports.redaction import Redactor
+
+    click.get_current_context().meta[_MASK] = Redactor(names).text
+
+
 def warn(text: str) -> None:
     """A remark for the person, which may quote a log."""
+    context = click.get_current_context(silent=True)
+    if context and _MASK in context.meta:
+        text = context.meta[_MASK](text)
     print(visible(text), file=sys.stderr)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from inspector.analysis.tally import Tally
 from inspector.cli.options import FILE, grouped, output_option
-from inspector.cli.output import warn
+from inspector.cli.output import redact_remarks, warn
 from inspector.records import Problem
 from inspector.reports.report import FORMATS, Report
 from inspector.reports.wording import counted, summary
@@ -31,13 +31,6 @@ class Style(Struct, frozen=True):
     def report(self, stream: TextIO, setup: Setup | None, strict: bool = False) -> Report:
         return Report(self.format, stream, only=self.only, redact=self.redact, setup=setup, strict=strict)
 
-    def warn(self, text: str) -> None:
-        if self.redact is not None:
-            from inspector.reports.redaction import Redactor
-
-            text = Redactor(self.redact).text(text)
-        warn(text)
-
 
 class Gate(Struct, frozen=True):
     """What makes a run fail."""
@@ -46,7 +39,7 @@ class Gate(Struct, frozen=True):
     baseline: "Baseline | None"
     write_baseline: Path | None
 
-    def exit_code(self, tally: Tally, style: Style, *, unreadable: bool) -> int:
+    def exit_code(self, tally: Tally, *, unreadable: bool) -> int:
         if unreadable:
             if self.write_baseline:
                 warn(f"{self.write_baseline} was not written, because some input could not be read")
@@ -61,14 +54,17 @@ class Gate(Struct, frozen=True):
         if self.baseline:
             regressions = self.baseline.regressions(tally, strict=self.strict)
             for regression in regressions:
-                style.warn(str(regression))
+                warn(str(regression))
             return int(bool(regressions))
         failed = tally.verdicts["rejected"] or (self.strict and tally.verdicts["unchecked"])
         return int(bool(failed) and not self.write_baseline)
 
 
 def _redacted(redact: bool, redact_argument: tuple[str, ...]) -> Sequence[str] | None:
-    return redact_argument if redact or redact_argument else None
+    if not (redact or redact_argument):
+        return None
+    redact_remarks(redact_argument)
+    return redact_argument
 
 
 def _style(format: str, only: tuple[str, ...], redact: Sequence[str] | None, output: Path | None) -> Style:

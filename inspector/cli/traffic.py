@@ -62,13 +62,9 @@ class Traffic:
     def _remarks(self) -> list[str]:
         return input_remarks(self.problems, self._unreadable, self._skipped, self._empty)
 
-    def exit_code(self, otherwise: int, redact: Sequence[str] | None) -> int:
+    def exit_code(self, otherwise: int) -> int:
         """Say what could not be read, which makes the code 2."""
         for remark in self._remarks():
-            if redact is not None:
-                from inspector.reports.redaction import Redactor
-
-                remark = Redactor(redact).text(remark)
             warn(remark)
         return 2 if self._unreadable else otherwise
 

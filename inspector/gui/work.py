@@ -57,6 +57,9 @@ class Work(QObject):
         """The label and progress of the job to show."""
         return next(((order.label, order.progress) for order in self._orders if not order.cancelled), None)
 
+    def runs(self, label: str) -> bool:
+        return any(order.label == label and not order.cancelled for order in self._orders)
+
     def start(self, label: str, task: Task, then: Callable[[Any], object], *, writes: bool) -> None:
         self._orders.append(_Order(label, task, then, writes))
         if writes:

@@ -9,9 +9,9 @@ from inspector.records import Span
 
 Edit = tuple[int, int, str]
 
-# Lenient on purpose: secrets hide in cut-off text and Python literals too.
+# Lenient on purpose: secrets hide in cut-off text and Python literals too. An apostrophe opens no string.
 _TOKEN = re.compile(
-    r"""  "((?:[^"\\]++|\\.?)*+)"?  |  '((?:[^'\\]++|\\.?)*+)'?  |  ([^\s"'{}\[\]:,]++)  |  [{}\[\]:,]""",
+    r"""  "((?:[^"\\]++|\\.?)*+)"?  |  (?<!\w)'((?:[^'\\]++|\\.?)*+)'?  |  ([^\s"'{}\[\]:,]++)  |  [{}\[\]:,]""",
     re.VERBOSE | re.DOTALL,
 )
 _BARE = 3

@@ -4,20 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from inspector.analysis.secrets import masked
 from inspector.analysis.stats import Survey
 from inspector.analysis.tally import Tally, reasons_of
-from inspector.bundled import RESOURCES
 from inspector.records import Judged, Problem
 from inspector.reports import stats, wording
 from inspector.reports.excerpts import MOST_FINDINGS
 from inspector.reports.highlight import pieces
 from inspector.reports.sections import Section
+from inspector.reports.templates import templates
 from inspector.reports.terminal import MARKS
 from inspector.reports.writer import Writer
-from inspector.text import cut, one_line, visible
+from inspector.text import cut, one_line
 from inspector.workspace.kinds import argument_of
 
 ALL_OF_THE_FIRST = 300
@@ -38,14 +36,8 @@ class Html(Writer):
         self._alike: Counter[tuple[str, ...]] = Counter()
         self._cards: list[str] = []
         self._filters: dict[_Key, str] = {}
-        self._templates = Environment(
-            loader=FileSystemLoader(RESOURCES / "report"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self._templates.filters.update(line=lambda text, limit=500: cut(one_line(text), limit), visible=visible)
+        self._templates = templates("report")
+        self._templates.filters.update(line=lambda text, limit=500: cut(one_line(text), limit))
         self._templates.globals.update(stats=stats, wording=wording, pieces=pieces, marks=MARKS)
 
     def observe(self, judged: Judged) -> None:
@@ -79,14 +71,14 @@ class Html(Writer):
 
     def finish(self, tally: Tally, problems: Sequence[Problem]) -> None:
         found = self._survey.stats()
-        found = stats.masked_stats(found) if self.redacted else found
+        found = stats.masked_stats(found, self.mask) if self.mask else found
         figures, policy = found.figures, PurePath(self.setup.policy_name).name
         sections = [stats.unchecked_section(figures), *stats.gap_sections(found.review.gaps)]
         page = self._templates.get_template("page.html").generate(
             figures=figures,
             review=found.review,
             policy=None if self.setup.policy_text is None else masked(policy),
-            redacted=self.redacted,
+            redacted=self.mask is not None,
             unread=Section("Could not be read", ("Problem",), [(str(problem),) for problem in problems], figures=0),
             sections=sections,
             peak=max((period.rejected / period.calls for period in figures.periods if period.calls), default=0),

@@ -22,6 +22,9 @@ _WORD = re.compile(r"[^\W_]+")
 _JSON_LIKE = re.compile(r'\s*[{\["]')
 _SENSITIVE_NAME = re.compile(rf"(?:{secrets.SENSITIVE})$", re.IGNORECASE)
 _REFUSAL_WORDS = "false true null error details path rule message received hint invalid arguments unknown tool"
+_REFUSAL_FRAME = re.compile(
+    r'^{"ok": false, "error": "\w+"|"rule": "[a-z]+\.[a-z_]+", "message":|"(?:details|path|received|hint|omitted)":'
+)
 _SHORT = 4
 """A shorter value is masked where it stands and where a finding quotes it, but not wherever else it occurs."""
 _MOST_SOUGHT = 100
@@ -39,6 +42,8 @@ class Redactor:
         whole_names = (rf"(?<![\w-]){re.escape(name)}" for name in self._names)
         self.assignments = secrets.assignments("|".join([secrets.SENSITIVE, *whole_names]))
         self._last_toolset: tuple[str, Toolset] | None = None
+        self.name = lru_cache(1024)(self.text)
+        """As `text`, for what recurs: the name of a tool, a model or an argument."""
 
     def hides(self, keys: Sequence[str]) -> bool:
         """Whether the value that these keys lead to is secret, by its own name or that of something around it."""
@@ -70,11 +75,13 @@ class Redactor:
             return text and found.recorded(text).text
 
         def said(messages: tuple[Message, ...]) -> tuple[Message, ...]:
-            return tuple(Message(message.role, found.recorded(message.text).text) for message in messages)
+            if self._names or self._pointers:  # it may word any call's named argument, in any way
+                return ()
+            return tuple(Message(self.name(each.role), found.recorded(each.text).text) for each in messages)
 
         masked = replace(
             call,
-            tool=secrets.masked(call.tool),
+            tool=self.name(call.tool),
             arguments=call.arguments and arguments.text,
             context=call.context and json.loads(found.recorded(to_json(call.context)).text),
             toolset=call.toolset and self._toolset(call.toolset),
@@ -89,9 +96,9 @@ class Redactor:
         masked.update(tally)
         masked.tools, masked.faults = Counter(), Counter()
         for tool, count in tally.tools.items():
-            masked.tools[secrets.masked(tool)] += count
+            masked.tools[self.name(tool)] += count
         for (tool, rule, argument), count in tally.faults.items():
-            masked.faults[secrets.masked(tool), rule, secrets.masked(argument)] += count
+            masked.faults[self.name(tool), rule, self.name(argument)] += count
         return masked
 
     def problem(self, problem: Problem) -> Problem:
@@ -101,9 +108,9 @@ class Redactor:
         if self._last_toolset is None or self._last_toolset[0] != toolset.digest:
             tools = (
                 Tool(
-                    secrets.masked(name),
-                    tool.schema and masked_shapes(tool.schema),
-                    masked_shapes(tool.description),
+                    self.name(name),
+                    tool.schema and _masked_shapes(tool.schema),
+                    _masked_shapes(tool.description),
                     tool.free_text,
                 )
                 for name, tool in toolset.tools.items()
@@ -114,11 +121,11 @@ class Redactor:
 
 def _texts(call: Call) -> list[str]:
     said = (message.text for message in call.messages + call.closing)
-    return [call.arguments or "", to_json(call.context or {}), call.result or "", *said]
+    return [call.arguments or "", call.tool, to_json(call.context or {}), call.result or "", *said]
 
 
-def masked_shapes(text: str) -> str:
-    """Mask by shape alone, for a schema or a policy, where `password` names a definition and not a secret."""
+def _masked_shapes(text: str) -> str:
+    """Mask by shape alone, for a schema, where `password` names a definition and not a secret."""
     return _Secrets(Redactor(), ()).derived(text)
 
 
@@ -139,7 +146,7 @@ class _Secrets:
         spans = [*secrets.keys_in(plain.text), *secrets.matches(self._redactor.assignments, plain.text)]
         spans = [plain.original(span) for span in spans]
         if "{" in text:
-            spans += (span for keys, span in scalars(text) if self._redactor.hides(keys))
+            spans += self._named(text)
         spans = [(start, end) for start, end in spans if text[start:end] not in ("", "true", "false", "null")]
         for start, end in spans:
             for spelling in _spellings(text[start:end]):
@@ -148,6 +155,18 @@ class _Secrets:
             self._mailboxes[_lower(plain.text[start:end])] = None
             spans.append(plain.original((start, end)))
         return spans
+
+    def _named(self, text: str) -> Iterator[Span]:
+        """The values that are secret by name, also in JSON that a string holds."""
+        for keys, (start, end) in scalars(text):
+            if self._redactor.hides(keys):
+                yield start, end
+            elif "{" in (value := text[start:end]):
+                inner, outer = Unescaped(value), keys[:_DEEPEST]
+                for more, span in scalars(inner.text):
+                    if self._redactor.hides(outer + more[:_DEEPEST]):
+                        left, right = inner.original(span)
+                        yield start + left, start + right
 
     def recorded(self, text: str) -> Masked:
         plain = Unescaped(text)
@@ -184,7 +203,9 @@ class _Secrets:
         spans = [*secrets.keys_in(plain.text), *secrets.mailboxes_in(plain.text), *self._repeats(plain.text, 1)]
         spans += _occurrences(lower, (box for box in self._mailboxes if len(box) > 1))
         spans += (word.span() for word in _WORD.finditer(lower) if self._is_fragment(word[0]))
-        return self._mask(text, [plain.original(span) for span in spans]).text
+        # A secret may be a word such as "error", and a program must still be able to read the refusal.
+        frame = {at for part in _REFUSAL_FRAME.finditer(text) for at in range(*part.span())}
+        return self._mask(text, [span for span in map(plain.original, spans) if span[0] not in frame]).text
 
     def _repeats(self, text: str, shortest: int) -> Iterator[Span]:
         lower = _lower(text)

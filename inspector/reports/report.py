@@ -45,7 +45,9 @@ class Report:
             self._redactor = Redactor(redact)
         module, name = FORMATS[format].split(".")
         writer: type[Writer] = getattr(import_module(f"inspector.reports.{module}"), name)
-        self._writer = writer(stream, setup or Setup(), strict=strict, redacted=redact is not None)
+        self._writer = writer(
+            stream, setup or Setup(), strict=strict, mask=self._redactor.name if self._redactor else None
+        )
         self._only = frozenset(only)
         self._strict = strict
         self.tally = Tally()

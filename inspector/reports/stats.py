@@ -1,13 +1,13 @@
 """The overview for a terminal, a program or a pull request."""
 
-from collections.abc import Sequence
-from typing import Any, TextIO
+from collections.abc import Callable, Sequence
+from typing import TextIO
 
 from msgspec import convert, to_builtins
 
 from inspector.analysis.coverage import LOOKS_LIKE, Gaps, IdleRule
 from inspector.analysis.figures import Figures, Period, Rate
-from inspector.analysis.secrets import masked
+from inspector.analysis.secrets import masked_throughout
 from inspector.analysis.spikes import Spike
 from inspector.analysis.stats import Review, Stats
 from inspector.reports.markdown import section_markdown
@@ -23,17 +23,9 @@ SPIKE_METHOD = (
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
-def masked_stats(stats: Stats) -> Stats:
+def masked_stats(stats: Stats, mask: Callable[[str], str]) -> Stats:
     """Statistics hold names and no values, so only a name can hold a secret."""
-
-    def mask(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {masked(key): mask(inner) for key, inner in value.items()}
-        if isinstance(value, list):
-            return list(map(mask, value))
-        return masked(value) if isinstance(value, str) else value
-
-    return convert(mask(to_builtins(stats)), Stats)
+    return convert(masked_throughout(to_builtins(stats), mask), Stats)
 
 
 def rate_name(rate: Rate) -> str:

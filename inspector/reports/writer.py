@@ -1,6 +1,6 @@
 """What an output format is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TextIO
 
 from inspector.analysis.tally import Tally
@@ -15,11 +15,11 @@ class Writer:
     summarises: ClassVar[bool] = True  # the output itself gives the totals
     observes: ClassVar[bool] = False  # `observe` must see every call
 
-    def __init__(self, stream: TextIO, setup: Setup, *, strict: bool, redacted: bool) -> None:
+    def __init__(self, stream: TextIO, setup: Setup, *, strict: bool, mask: Callable[[str], str] | None) -> None:
         self.stream = stream
         self.setup = setup
         self.strict = strict
-        self.redacted = redacted
+        self.mask = mask  # for names that do not come through `write`, if the output is redacted
         self.start()
 
     def start(self) -> None:

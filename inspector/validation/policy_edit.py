@@ -1,7 +1,8 @@
-"""Add a rule to a policy's text, leaving every other character as it was."""
+"""Add rules and other settings to a policy's text, leaving every other character as it was."""
 
 import re
 from collections.abc import Sequence
+from textwrap import indent
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
@@ -33,14 +34,21 @@ def add_rule(text: str, rule: NewRule) -> tuple[str, int]:
     Raises `InspectorError` if the policy is mistaken, or if the addition would change anything else.
     """
     Policy.parse(text, "the policy")
-    path, missing = _descend(text, rule.keys())
-    if missing:
-        changed = _insert(text, path, missing, rule.settings)
-        if not _means(changed, _with_rule(_load(text), rule.keys(), rule.settings)):
-            raise InspectorError(f"{rule.tool} shares its settings through a YAML anchor, so add this rule by hand")
-        text = changed
-        path, _ = _descend(text, rule.keys())
+    if _descend(text, rule.keys())[1]:
+        text = add_settings(text, rule.keys(), rule.settings)
+    path, _ = _descend(text, rule.keys())
     return text, path[-2].start_mark.line + 1
+
+
+def add_settings(text: str, keys: Sequence[str], settings: dict[str, Any], block: str = "") -> str:
+    """Put new settings under `keys`. `block` is the same as lines of YAML, used unless the place is within braces.
+
+    Raises `InspectorError` if the addition would change anything else.
+    """
+    changed = _insert(text, *_descend(text, keys), settings, block)
+    if not _means(changed, _with_rule(_load(text), keys, settings)):
+        raise InspectorError(f"{keys[:2][-1]} shares its settings through a YAML anchor, so add this rule by hand")
+    return changed
 
 
 def inline(value: object) -> str:
@@ -69,7 +77,7 @@ def _means(text: str, data: object) -> bool:
 
 def _with_rule(data: Any, keys: Sequence[str], settings: dict[str, Any]) -> Any:
     if not keys:
-        return settings
+        return {**(data or {}), **settings}
     return {**(data or {}), keys[0]: _with_rule((data or {}).get(keys[0]), keys[1:], settings)}
 
 
@@ -110,11 +118,11 @@ def _entry_end(entry: tuple[Node, Node], text: str) -> int:
     return _end(value, text)
 
 
-def _insert(text: str, path: list[Node], keys: Sequence[str], settings: dict[str, Any]) -> str:
+def _insert(text: str, path: list[Node], keys: Sequence[str], settings: dict[str, Any], block: str) -> str:
     node = path[-1]
     filled = isinstance(node, MappingNode) and node.value
     if filled and not _in_braces(node):
-        return _add_lines(text, _end(node, text), keys, settings, node.value[0][0].start_mark.column)
+        return _add_lines(text, _end(node, text), keys, settings, block, node.value[0][0].start_mark.column)
     spell = _json if _in_braces(path[0]) else inline  # a JSON policy stays JSON
     nested = spell(_with_rule(None, keys, settings))
     if filled:
@@ -127,13 +135,17 @@ def _insert(text: str, path: list[Node], keys: Sequence[str], settings: dict[str
     start, end = text.index(":", key.end_mark.index) + 1, _entry_end((key, node), text)
     if _in_braces(parent):
         return f"{text[:start]} {nested}{text[end:]}"
-    return _add_lines(text[:start] + text[end:], start, keys, settings, key.start_mark.column + 2)
+    return _add_lines(text[:start] + text[end:], start, keys, settings, block, key.start_mark.column + 2)
 
 
-def _add_lines(text: str, after: int, keys: Sequence[str], settings: dict[str, Any], column: int) -> str:
+def _add_lines(text: str, after: int, keys: Sequence[str], settings: dict[str, Any], block: str, column: int) -> str:
     """Write nested keys below the line that holds the offset `after`."""
     lines = [f"{' ' * (column + 2 * depth)}{inline(key)}:" for depth, key in enumerate(keys)]
+    if block:
+        lines += indent(block, " " * (column + 2 * len(keys))).splitlines()
+    else:
+        lines[-1] += f" {inline(settings)}"
     newline = "\r\n" if "\r\n" in text else "\n"
-    block = f"{newline.join(lines)} {inline(settings)}{newline}"
+    added = newline.join(lines) + newline
     end = text.find("\n", after) + 1
-    return text[:end] + block + text[end:] if end else text + newline + block
+    return text[:end] + added + text[end:] if end else text + newline + added

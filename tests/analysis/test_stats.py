@@ -67,6 +67,16 @@ def test_a_workspace_and_a_stream_agree(tmp_path, timed):
     assert sum(period.rejected for period in stats.figures.periods) == 72
 
 
+@pytest.mark.parametrize(("count", "gap", "night"), [(300, 97, 0), (900, 7, 0), (900, 7, 40_000), (900, 7, 10**8)])
+def test_a_spike_has_the_same_edges_in_a_workspace_and_a_stream(tmp_path, count, gap, night):
+    calls = [
+        Call("read", BAD if 203 <= n < 251 else GOOD, time=NOON + n * gap + n // 100 * night) for n in range(count)
+    ]
+    with stored(tmp_path, calls) as workspace:
+        assert workspace_figures(workspace) == survey(calls).figures
+        assert workspace_figures(workspace, "n:1..280").spikes == survey(calls[:280]).figures.spikes != []
+
+
 def test_one_stray_date_hides_neither_the_spike_nor_the_chart(tmp_path):
     calls = [Call("read", BAD if 400 <= n < 460 else GOOD, time=NOON + n * 60.0) for n in range(600)]
     calls.append(Call("read", GOOD, time=1_000_000_000))

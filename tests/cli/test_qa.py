@@ -145,3 +145,17 @@ def test_a_failing_case_fails_until_it_is_updated():
     assert 'failures="1"' in invoke(*words, "--format", "junit").stdout
     assert [row["passed"] for row in rows(invoke(*words, "--format", "jsonl", "--update"))] == [False]
     assert invoke(*words).exit_code == 0
+
+
+@pytest.mark.parametrize("words", [["check"], ["infer"], ["stats"], ["diff", "--after", "new.json"], ["test"]])
+def test_errors_are_redacted_too(words):
+    Path("ana@example.com.jsonl").write_text("{\n")
+    for log in ("ana@example.com.jsonl", "gone/ana@example.com.jsonl"):
+        result = invoke(*words, log, "--redact")
+        assert (result.exit_code, "***@example.com" in result.stderr, "ana@" in result.stderr) == (2, True, False)
+
+
+def test_output_never_replaces_a_policy_that_is_compared():
+    before = Path("new.json").read_text()
+    assert invoke("diff", "log.jsonl", "--after", "new.json", "--output", "new.json").exit_code == 2
+    assert Path("new.json").read_text() == before

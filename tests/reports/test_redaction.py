@@ -37,6 +37,22 @@ def leaks(render, call: Call, secret: str, names=()) -> list[str]:
         f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----",
         f"{BODY}@example.com",
         f"line\n{BODY}%40example.com",
+        f"{BODY}&#64;example.com",
+        f"{BODY}@",
+        *(prefix + BODY for prefix in ("sk_", "key-", "GOCSPX-", "lsv2_pt_", "hvs.", "123456789:AA")),
+        f"curl -s -u me:{BODY} example.com",
+        f"mysql -u root -p{BODY}",
+        f"Cookie: theme=dark; login={BODY}",
+        f"Authorization: ApiKey {BODY}",
+        f"password  =>  '{BODY}'",
+        f"<password>{BODY}</password>",
+        f"my password is {BODY}",
+        f"ALTER USER ana WITH PASSWORD '{BODY}'",
+        f"MAPS_KEY={BODY}",
+        f"DB_PASS={BODY}",
+        json.dumps([{"name": "X-Api-Key", "value": BODY}]),
+        json.dumps(["login", "--password", BODY]),
+        json.dumps({"credentials": {"a": [BODY]}}),
     ],
 )
 def test_a_secret_is_masked_in_the_arguments_and_all_that_quotes_them(render, text):
@@ -75,6 +91,11 @@ def test_every_field_of_every_format_is_masked(render):
         ("read_file", '{"path": "..\\\\temple\\\\x", "lines": "..\\\\temple"}', "lines", "emple"),
         ("send", '{"url": "https://Internal-Wiki.example/x"}', "url", "wiki"),
         ("read_file", '{"Password": "hunter2!"}', "", "hunter2"),
+        ("read_file", '{"password_confirmation": "hunter2!"}', "", "hunter2"),
+        ("read_file", '{"lines": "sk-Zq81Xk', "", "Zq81Xk"),
+        ("read_file", 'Here\'s the call: {"ssn": ["078-05-1120"]}', "ssn", "1120"),
+        ("read_file", json.dumps({"body": json.dumps({"who": [7654321]})}), "/body/who", "7654321"),
+        ('read_file({"ssn": "078-05-1120"})', "{}", "ssn", "1120"),
     ],
 )
 def test_a_named_argument_is_masked_however_it_is_written_or_quoted(render, tool, arguments, name, secret):
@@ -98,8 +119,28 @@ def test_spans_cover_the_same_things_and_json_stays_json(render):
     assert (row["verdict"], json.loads(row["refusal"])["error"]) == ("rejected", "forbidden")
 
 
+@pytest.mark.parametrize("name", [f"a/{KEYS[0]}", f"{BODY}%40example.com", f"password={BODY}"])
+def test_a_secret_in_a_name_is_masked_in_totals_and_charts_too(render, name):
+    assert not leaks(render, Call(name, "{}", model=name, messages=(Message(name, "hello"),)), BODY)
+    assert not leaks(render, Call("read_file", json.dumps({name: 1})), BODY)
+
+
+def test_a_conversation_cannot_give_away_a_later_call_s_named_argument(render):
+    calls = [Call("send", "{}", messages=(Message("user", "It is 1120."),)), Call("send", '{"ssn": "1120"}')]
+    assert "1120" not in render("native", calls, redact=["ssn"])
+
+
+@pytest.mark.parametrize("secret", ["error", "path", "rule", "false", "ok", "schema", "details", "received"])
+def test_a_secret_that_is_one_of_the_refusal_s_words_leaves_its_frame(render, secret):
+    row = json.loads(render("jsonl", [Call("read_file", json.dumps({"lines": secret}))], redact=["lines"]))
+    refusal = json.loads(row["refusal"])
+    assert (refusal["ok"], refusal["error"]) == (False, "invalid_arguments")
+    assert [(each["path"], each["rule"]) for each in refusal["details"]] == [("/lines", "schema.type")]
+
+
 def test_ordinary_text_is_left_alone(render):
     values = {"path": "task-management/sk-learn.txt", "max_tokens": 5, "lines": "npm i lodash@4.17.21, basic settings"}
+    values |= {"key": "colour", "sort_key": "name", "bypass": "yes", "author": "Ana", "note": "the token is invalid"}
     call = Call("read_file", json.dumps(values))
     assert render("jsonl", [call], redact=()) == render("jsonl", [call])
 

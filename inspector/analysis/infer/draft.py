@@ -4,21 +4,24 @@ import pickle
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
 
-from inspector.analysis.infer.layout import comment, policy_text
+from inspector.analysis.infer.layout import comment, extended, policy_text
+from inspector.analysis.infer.outliers import FEWEST
 from inspector.analysis.infer.usage import Entry, Usage
 from inspector.analysis.looks import object_in
-from inspector.analysis.secrets import SENSITIVE, masked
+from inspector.analysis.secrets import SENSITIVE, masked, masked_throughout
 from inspector.analysis.tally import Fault, Tally, faults_of
 from inspector.errors import InspectorError
 from inspector.records import Call, Finding, Toolset
 from inspector.text import cut
+from inspector.validation.pipeline import Judge
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
 
@@ -26,6 +29,7 @@ MOST_TOOLS = 2000
 MOST_REVIEWED = 30
 _BATCH = 200
 _FEWEST_TO_DROP_A_TOOL = 200
+_MISSPELT = 0.85
 
 
 class Draft(Struct, frozen=True):
@@ -34,11 +38,21 @@ class Draft(Struct, frozen=True):
 
 
 def draft_policy(
-    calls: Iterable[tuple[int, Call]], setup: Setup, *, unlisted: str = "reject", quote_values: bool = True
+    calls: Iterable[tuple[int, Call]], setup: Setup, *, unlisted: str = "reject", redact: bool = False
 ) -> Draft:
-    """Nothing is learned from a call that `setup` rejects. Without `quote_values`, no argument's value is listed."""
+    """A policy in `setup` is kept as it is, and gains only the tools that it could not check for want of a schema.
+
+    Nothing is learned from a call that `setup` rejects. With `redact`, secrets are masked and no value is quoted.
+    """
     with TemporaryFile() as spool:
-        body = policy_text(_entries(_spooled(calls, spool), setup), unlisted)
+        current = setup.compile()
+        entries = _entries(_spooled(calls, spool), current, setup.tools, only_undefined=setup.policy_text is not None)
+        if redact:
+            entries = convert(masked_throughout(to_builtins(entries)), list[Entry])
+        if setup.policy_text is None:
+            body = policy_text(entries, unlisted)
+        else:
+            body = extended(setup.policy_text, current.policy, entries)
         judge = replace(setup, policy_text=body, policy_name="the draft").compile()
         tally = Tally()
         examples: dict[Fault, str] = {}
@@ -48,14 +62,17 @@ def draft_policy(
             for finding in outcome.violations[:MOST_REVIEWED]:
                 (fault,) = faults_of(call.tool, [finding])
                 if fault not in examples and len(examples) < MOST_TOOLS:
-                    examples[fault] = _example(n, call, finding, quote_values)
-    return Draft(comment(list(_preface(tally, examples))) + "\n" + body, tally)
+                    examples[fault] = _example(n, call, finding, quote_values=not redact)
+    if body == setup.policy_text or body.lstrip().startswith("{"):  # JSON has no comments
+        return Draft(body, tally)
+    preface = comment([*_preface(tally, examples), *_doubts(entries)]) + "\n"
+    return Draft(preface.replace("\n", "\r\n" if "\r\n" in body else "\n") + body, tally)
 
 
 def workspace_draft(workspace: Workspace, setup: Setup) -> Draft:
     """For the window, where one more tool in a later log should be judged and not refused."""
     calls = ((judged.n, judged.call) for judged in workspace.judged(messages=False))
-    return draft_policy(calls, replace(setup, policy_text=None), unlisted="recorded")
+    return draft_policy(calls, setup, unlisted="recorded")
 
 
 def _spooled(calls: Iterable[tuple[int, Call]], spool: IO[bytes]) -> Iterator[tuple[int, Call]]:
@@ -73,8 +90,9 @@ def _replayed(spool: IO[bytes]) -> Iterator[tuple[int, Call]]:
         yield from pickle.load(spool)
 
 
-def _entries(calls: Iterable[tuple[int, Call]], setup: Setup) -> list[Entry]:
-    judge = setup.compile()
+def _entries(
+    calls: Iterable[tuple[int, Call]], judge: Judge, given: Toolset | None, *, only_undefined: bool
+) -> list[Entry]:
     usages: dict[str, Usage] = {}
     broken: set[str] = set()
     digest, total = None, 0
@@ -88,10 +106,10 @@ def _entries(calls: Iterable[tuple[int, Call]], setup: Setup) -> list[Entry]:
 
     def define(toolset: Toolset | None) -> None:
         for name, tool in toolset.tools.items() if toolset else ():
-            if toolset is setup.tools or not (setup.tools and name in setup.tools.tools):
+            if toolset is given or not (given and name in given.tools):
                 usage(name).define(tool)
 
-    define(setup.tools)
+    define(given)
     for _, call in calls:
         total += 1
         if call.toolset and call.toolset.digest != digest:
@@ -116,13 +134,21 @@ def _entries(calls: Iterable[tuple[int, Call]], setup: Setup) -> list[Entry]:
     return [
         each.entry(broken_schema=name in broken)
         for name, each in sorted(usages.items(), key=lambda item: (-item[1].calls, item[0]))
-        if each.exists or total < _FEWEST_TO_DROP_A_TOOL or each.calls > 1
+        if not (only_undefined and each.always_defined) and not _seems_invented(each, usages, total)
     ]
 
 
-def _example(n: int, call: Call, finding: Finding, quote_values: bool) -> str:
+def _seems_invented(usage: Usage, usages: dict[str, Usage], total: int) -> bool:
+    """A tool that was called once, in a large log or under nearly the name of a regular one."""
+    if usage.exists or usage.calls > 1:
+        return False
+    regular = [name for name, each in usages.items() if each.calls >= FEWEST]
+    return total >= _FEWEST_TO_DROP_A_TOOL or bool(get_close_matches(usage.name[:100], regular, 1, _MISSPELT))
+
+
+def _example(n: int, call: Call, finding: Finding, *, quote_values: bool) -> str:
     """A draft ends up in version control, so it quotes nothing from a call that may hold a secret."""
-    where = f"call {n}" + (f" ({cut(call.id, 40)})" if call.id else "")
+    where = f"call {n}" + (f" ({cut(masked(call.id[:1000]), 40)})" if call.id else "")
     if (
         not quote_values
         or not call.arguments
@@ -145,7 +171,13 @@ def _preface(tally: Tally, examples: dict[Fault, str]) -> Iterator[str]:
         yield f"For review: it rejects {verdicts['rejected']:,}, which were malformed or unlike the rest."
     counts = Counter({fault: tally.faults[fault] for fault in examples})
     for (tool, rule, argument), count in counts.most_common(MOST_REVIEWED):
-        what = masked(" ".join(part for part in (cut(tool, 60), cut(argument, 60), rule) if part))
+        what = " ".join(cut(masked(part[:1000]), 60) for part in (tool, argument, rule) if part)
         yield f"  {count:,} x {what}, {'first in ' * (count > 1)}{examples[tool, rule, argument]}"
     if len(examples) > MOST_REVIEWED:
         yield f"  and {len(examples) - MOST_REVIEWED:,} more kinds; `inspector check` with this policy lists them all"
+
+
+def _doubts(entries: list[Entry]) -> Iterator[str]:
+    if doubts := [f"{entry.name} {key}".strip() for entry in entries for key in entry.doubts]:
+        yield "For review: it allows these, though each was seen only once."
+        yield from (f"  {doubt}" for doubt in doubts[:MOST_REVIEWED])

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Any
 
+from inspector.analysis.infer.rules import Suggestion
 from inspector.analysis.infer.usage import Entry
 from inspector.analysis.yamlout import dump, styled
-from inspector.text import cut, one_line
+from inspector.text import HIDDEN, cut, one_line
+from inspector.validation.policy import Policy
+from inspector.validation.policy_edit import add_settings
 
 _UNLISTED = {
     "reject": "any other tool is refused",
@@ -14,29 +17,63 @@ _UNLISTED = {
 }
 
 
-def comment(lines: Sequence[str], depth: int = 0) -> str:
-    return "".join(f"{'  ' * depth}# {cut(one_line(line), 200)}".rstrip() + "\n" for line in lines)
+def comment(lines: Sequence[str]) -> str:
+    return "".join(f"# {cut(one_line(line), 200)}".rstrip() + "\n" for line in lines)
 
 
-def _pair(key: str, value: Any, depth: int, prefix: str = "") -> str:
-    return indent(dump(styled({key: value}, block=True)), "  " * depth + prefix)
+def _pair(key: str, value: Any) -> str:
+    # The dumper leaves some invisible characters as they are, though always within double quotes.
+    return HIDDEN.sub(lambda hidden: f"\\U{ord(hidden[0]):08X}", dump(styled({key: value}, block=True)))
 
 
 def policy_text(entries: Sequence[Entry], unlisted: str) -> str:
     head = f"version: 1\nunlisted_tools: {unlisted}  # {_UNLISTED[unlisted]}\n"
     if not entries:
         return head + "tools: {}\n"
-    return head + "tools:\n" + "\n".join("".join(_tool(entry)) for entry in entries)
+    return head + "tools:\n" + indent(_tools(entries), "  ")
+
+
+def extended(text: str, policy: Policy, entries: Sequence[Entry]) -> str:
+    """A policy's text with these tools added. One that it lists already gains a schema, and rules where it has none."""
+    if new := [entry for entry in entries if entry.name not in policy.tools]:
+        text = add_settings(text, ["tools"], {entry.name: _settings(entry) for entry in new}, _tools(new))
+    for entry in entries:
+        if entry.name in policy.tools and entry.schema is not None:
+            place = "tools", entry.name
+            schema = comment([entry.note]) + _pair("schema", entry.schema)
+            text = add_settings(text, place, {"schema": entry.schema}, schema)
+            taken = policy.tools[entry.name].arguments
+            rules = {pointer: each for pointer, each in entry.rules.items() if pointer not in taken}
+            if active := _active(rules):
+                text = add_settings(text, [*place, "arguments"], active, _rules(rules))
+    return text
+
+
+def _active(rules: dict[str, Suggestion]) -> dict[str, Any]:
+    return {pointer: {each.rule: each.settings} for pointer, each in rules.items() if each.active}
+
+
+def _settings(entry: Entry) -> dict[str, Any]:
+    settings = {"schema": entry.schema, "arguments": _active(entry.rules) or None}
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def _tools(entries: Sequence[Entry]) -> str:
+    return "\n".join("".join(_tool(entry)) for entry in entries)
 
 
 def _tool(entry: Entry) -> Iterator[str]:
-    active = any(suggestion.active for suggestion in entry.rules.values())
-    yield comment([entry.note], 1)
-    yield _pair(entry.name, {} if entry.schema is None and not active else None, 1)
+    yield comment([entry.note])
+    yield _pair(entry.name, None if _settings(entry) else {})
     if entry.schema is not None:
-        yield _pair("schema", entry.schema, 2)
+        yield indent(_pair("schema", entry.schema), "  ")
     if entry.rules:
-        yield "    arguments:\n" if active else "    # arguments:\n"
-    for pointer, suggestion in entry.rules.items():
-        yield comment([suggestion.note], 3)
-        yield _pair(pointer, {suggestion.rule: suggestion.settings}, 3, "" if suggestion.active else "# ")
+        yield "  arguments:\n" if _active(entry.rules) else "  # arguments:\n"
+        yield indent(_rules(entry.rules), "    ")
+
+
+def _rules(rules: dict[str, Suggestion]) -> str:
+    return "".join(
+        comment([each.note]) + indent(_pair(pointer, {each.rule: each.settings}), "" if each.active else "# ")
+        for pointer, each in rules.items()
+    )

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 Feature = TypeVar("Feature", bound=Hashable)
 
-FEWEST = 5
+FEWEST = 4
 """Among fewer values than this, none can be called unusual."""
 
 
@@ -16,9 +16,12 @@ def is_rare(count: int, total: int) -> bool:
 
 
 def keeps_growing(counts: Counter[Feature], total: int) -> bool:
-    """The share of things seen only once estimates the chance that the next value brings a new one."""
+    """The share of things seen only once estimates the chance that the next value brings a new one.
+
+    A couple of one-offs among many regulars are outliers, and no sign of that.
+    """
     once = sum(count == 1 for count in counts.values())
-    return once >= 2 and once > total / 10
+    return once >= 2 and (once > total / 3 or once - 2 > total / 10)
 
 
 def ordinary(counts: Counter[Feature], total: int) -> list[Feature]:

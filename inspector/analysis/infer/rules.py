@@ -12,12 +12,14 @@ from msgspec import Struct
 from pydantic import ValidationError
 
 from inspector.analysis.infer.outliers import is_rare, keeps_growing, ordinary
+from inspector.analysis.looks import MOST
 from inspector.validation.rules import RULES
 from inspector.validation.rules.command import split_words
 from inspector.validation.rules.hosts import canonical_host
 
 PLACEHOLDER_ROOT = "/workspace"
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]")
+_SYSTEM_FOLDERS = ("etc", "proc", "sys", "dev", "root", "windows")
 
 
 class Suggestion(Struct):
@@ -34,10 +36,12 @@ def suggest(kind: str, values: Sequence[str]) -> Suggestion:
         check = RULES[kind].model_validate(suggestion.settings).compile()
     except ValidationError:
         return Suggestion(kind, suggestion.settings, "These settings need correcting first.", active=False)
-    rejected = sum(count for value, count in Counter(values).items() if check(value, {}, None))
-    # Paths that climb out of their folder are what the rule is for, so it takes more of them to switch it off.
-    tolerated = len(values) / 2 if kind == "path" else max(len(values) / 5, len(values) > 2)
-    if suggestion.active and rejected > tolerated:
+    broken = [{breach.rule for breach in check(value, {}, None)} for value in values]
+    rejected = sum(map(bool, broken))
+    # Paths that leave their folder are what the rule is for, so it takes more of them to switch it off.
+    leaving = sum(bool(rules & {"path.escape", "path.absolute"}) for rules in broken)
+    few = max(len(values) / 10, min(len(values) / 5, 5), len(values) > 2)
+    if suggestion.active and (rejected - leaving > few or leaving > len(values) / 2):
         suggestion.note = f"Off: it would reject {rejected / len(values):.0%} of the values seen."
         suggestion.active = False
     return suggestion
@@ -58,6 +62,8 @@ def _path(values: Sequence[str]) -> Suggestion:
     settings |= {"flavour": "windows"} if windows else {}
     paths = [value.replace("\\", "/") if windows else value for value in values]
     absolute = [path.split("/") for path in paths if (path.startswith("/") or _DRIVE.match(path)) and ".." not in path]
+    if len(absolute) < len(paths) * MOST:
+        absolute = [path for path in absolute if path[1].lower() not in _SYSTEM_FOLDERS]
     if len(absolute) <= len(paths) / 10 or is_rare(len(absolute), len(paths)):
         return Suggestion("path", settings, "The paths seen are relative: set root to the tool's folder.")
     root = _shared_folder(absolute)
@@ -88,7 +94,7 @@ def _shared_folder(paths: list[list[str]]) -> list[str]:
 
 
 def _hosts(rule: str, key: str, counts: Counter[str], total: int) -> Suggestion:
-    usual = [host for host, count in counts.items() if count >= total / 10]
+    usual = [host for host, count in counts.items() if count >= max(total / 10, min(total - 1, 2))]
     hosts = [host for host in ordinary(counts, total) if host in usual or not _is_suspect(host, usual)]
     if keeps_growing(counts, total):
         note = f"Off: {len(counts)} {key} were seen and new ones keep coming. List those to allow."
@@ -147,7 +153,7 @@ def _sql(values: Sequence[str]) -> Suggestion:
     from inspector.validation.rules.sql.functions import functions_in
     from inspector.validation.rules.sql.harmless import HARMLESS
     from inspector.validation.rules.sql.reading import UnreadableError, parse, tokenize
-    from inspector.validation.rules.sql.statements import actions, opening_verb
+    from inspector.validation.rules.sql.statements import actions, forbidden_words
     from inspector.validation.rules.sql.tables import tables_in
 
     dialect = Dialect.get_or_raise(None)
@@ -155,7 +161,7 @@ def _sql(values: Sequence[str]) -> Suggestion:
     def parts_of(text: str) -> list[tuple[str, str]]:
         try:
             tokens = tokenize(text, dialect)
-            if opening_verb(tokens, dialect) or any(token.text == ";" for token in tokens):
+            if forbidden_words(tokens, dialect) or any(token.text == ";" for token in tokens):
                 return []
             tree = parse(text, tokens, dialect)
         except UnreadableError:

@@ -6,6 +6,7 @@ from typing import Any
 from inspector.analysis.infer.outliers import FEWEST, is_rare
 from inspector.analysis.looks import name_words
 from inspector.analysis.shapes import Shape
+from inspector.validation.hints.names import nearest
 from inspector.validation.pointers import join
 
 FEWEST_TO_REQUIRE = 8
@@ -23,16 +24,27 @@ def schema_of(shape: Shape, pointer: str = "") -> dict[str, Any]:
         schema["items"] = schema_of(shape.items, f"{pointer}/*")
     if "object" in types and not _has_free_keys(shape, pointer):
         total = shape.types["object"]
-        seen = {key: inner for key, inner in shape.properties.items() if not _is_stray(inner.count, total)}
+        seen = {key: inner for key, inner in shape.properties.items() if not _is_stray_key(key, shape)}
         schema["properties"] = {key: schema_of(inner, join(pointer, key)) for key, inner in seen.items()}
-        required = [key for key, inner in seen.items() if inner.count == total or _is_stray(total - inner.count, total)]
+        required = [key for key, inner in seen.items() if _is_always_given(inner, total)]
         if required and total >= FEWEST_TO_REQUIRE:
             schema["required"] = required
     return schema
 
 
-def _is_stray(count: int, total: int) -> bool:
-    return total >= FEWEST_TO_DROP_A_KEY and is_rare(count, total)
+def _is_stray_key(key: str, shape: Shape) -> bool:
+    count, total = shape.properties[key].count, shape.types["object"]
+    if not is_rare(count, total):
+        return False
+    # However few the calls, a key that stands in for a regular one of nearly its name is a misspelling.
+    missed = [name for name, inner in shape.properties.items() if inner.count == total - count]
+    return total >= FEWEST_TO_DROP_A_KEY or nearest(key, missed) is not None
+
+
+def _is_always_given(shape: Shape, total: int) -> bool:
+    """A key that is sometimes null is optional, and the next model may leave it out."""
+    missing = total - shape.count + shape.types["null"]
+    return not missing or (total >= FEWEST_TO_DROP_A_KEY and is_rare(missing, total))
 
 
 def types_of(shape: Shape, pointer: str) -> list[str]:

@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
-from inspector.analysis.infer.outliers import is_rare
+from inspector.analysis.infer.outliers import FEWEST, is_rare
 from inspector.analysis.infer.rules import Suggestion, suggest
 from inspector.analysis.infer.schemas import schema_of, types_of
 from inspector.analysis.looks import kind_by_name, kind_of
@@ -27,6 +28,7 @@ class Entry(Struct):
     note: str
     schema: Any  # None leaves each call to its recorded definition
     rules: dict[str, Suggestion]  # by pointer
+    doubts: list[str]  # the arguments allowed on the word of one call; "" is the tool itself
 
 
 class Usage:
@@ -35,9 +37,9 @@ class Usage:
         self.calls = 0  # that were fit to learn from
         self.exists = False  # it was on offer, or production ran it
         self.free_text = False
-        self._schema: str | None = None
+        self.always_defined = True
+        self._schema: Any = None
         self._schema_changed = False
-        self._always_defined = True
         self._sound, self._failed = Shape(MOST_SAMPLES), Shape(MOST_SAMPLES)
         self._last: tuple[str | None, str | None] = None, None
         self._repeats = 0
@@ -46,14 +48,14 @@ class Usage:
     def define(self, tool: Tool) -> None:
         self.exists = True
         self.free_text |= tool.free_text
-        if tool.schema is not None:
-            self._schema_changed |= self._schema not in (None, tool.schema) and _differ(self._schema, tool.schema)
-            self._schema = tool.schema
+        if (schema := _schema_in(tool.schema)) is not None:
+            self._schema_changed |= self._schema not in (None, schema)
+            self._schema = schema
 
     def learn(self, call: Call, arguments: dict[str, Any], context: dict[str, Any], *, defined: bool) -> None:
         self.calls += 1
         self.exists |= call.recorded == "ran"
-        self._always_defined &= defined
+        self.always_defined &= defined
         self._repeats = self._repeats + 1 if call.trace and (call.trace, call.arguments) == self._last else 0
         self._last = call.trace, call.arguments
         if self._repeats in (1, 2):  # an outlier that is retried is still one outlier
@@ -78,18 +80,23 @@ class Usage:
         # A call that failed in production may be the very mistake that the policy should catch.
         shape = self._sound if self._sound.count else self._failed
         seen = f"{self.calls:,} call{'s' * (self.calls != 1)}"
+        doubts: list[str] = []
         if self._schema is None or broken_schema:
             schema = schema_of(shape) if shape.count else None
+            if self.calls == 1 and not self.exists:
+                doubts.append("")
+            elif schema and shape.count >= FEWEST:
+                doubts += (key for key in schema.get("properties", ()) if shape.properties[key].count == 1)
             note = f"The schema is drawn from {seen}" + (
                 ", since the recorded one is broken." if broken_schema else "."
             )
             if schema is None:
                 note = "It takes free text." if self.free_text else "No call was fit to learn from: give it a schema."
-        elif self._schema_changed and self._always_defined:
+        elif self._schema_changed and self.always_defined:
             schema, note = None, "Its definition changes in the logs, so each call is judged by its own."
         else:
-            schema, note = json.loads(self._schema), f"The recorded schema; {seen} passed it."
-        return Entry(self.name, note, schema, dict(self._rules(shape)))
+            schema, note = self._schema, f"The recorded schema; {seen} passed it."
+        return Entry(self.name, note, schema, dict(self._rules(shape)), doubts)
 
     def _rules(self, arguments: Shape) -> Iterator[tuple[str, Suggestion]]:
         for pointer, shape in arguments.walk():
@@ -127,5 +134,11 @@ def _names_a_person(pointer: str) -> bool:
     return name.startswith(("user", "customer", "account", "tenant", "owner", "member", "client", "patient"))
 
 
-def _differ(one: str | None, other: str) -> bool:
-    return bool(json.loads(one or "null") != json.loads(other))
+@lru_cache(1024)
+def _schema_in(text: str | None) -> Any:
+    """None unless the text could be a schema."""
+    try:
+        schema = json.loads(text or "null")
+    except (ValueError, RecursionError):
+        return None
+    return schema if isinstance(schema, dict | bool) else None

@@ -10,7 +10,7 @@ from inspector.analysis.bulk import judge_chunks
 from inspector.analysis.workers import Spread, collect_rarely
 from inspector.cli.feeds import feed_for
 from inspector.cli.options import logs_argument, read_options, setup_options, spread_options
-from inspector.cli.output import opened
+from inspector.cli.output import opened, warn
 from inspector.cli.reporting import PROBLEMS_SHOWN, Gate, Style, finish, gate_options, input_remarks, style_options
 from inspector.importers.reading import ReadOptions, find_logs
 from inspector.records import Problem
@@ -50,6 +50,6 @@ def command(logs: Sequence[str], setup: Setup, options: ReadOptions, style: Styl
                     empty.pop(log, None)
         stream.flush()
         for remark in input_remarks(problems, unreadable, found.skipped, list(empty)):
-            style.warn(remark)
+            warn(remark)
         finish(report, problems)
-    sys.exit(gate.exit_code(report.tally, style, unreadable=bool(unreadable)))
+    sys.exit(gate.exit_code(report.tally, unreadable=bool(unreadable)))

@@ -54,4 +54,4 @@ def command(
     if format in ("jsonl", "csv"):
         warn(diff_summary(diff))
     changed = diff.changed if reasons else diff.changed - diff.counts["other_reasons"]
-    sys.exit(traffic.exit_code(int(bool(changed)), redact))
+    sys.exit(traffic.exit_code(int(bool(changed))))

@@ -11,7 +11,6 @@ from inspector.cli.options import output_option, setup_options
 from inspector.cli.output import opened, warn
 from inspector.cli.reporting import redact_options
 from inspector.cli.traffic import Traffic, traffic_options
-from inspector.reports.redaction import masked_shapes
 from inspector.reports.wording import summary
 from inspector.validation.setup import Setup
 
@@ -25,16 +24,16 @@ def command(traffic: Traffic, setup: Setup, redact: Sequence[str] | None, output
     """Print a draft policy: each tool's recorded schema, or one drawn from its calls, and rules for the arguments that
     look like paths, URLs, addresses, dates, SQL, commands or the caller's ids.
 
-    Malformed calls, lone outliers and calls that --policy rejects are not learned from. The draft lists the calls that
-    it rejects, for review.
+    Malformed calls and lone outliers are not learned from. The draft lists the calls that it rejects, for review.
+    With --policy, the draft is that policy with the tools added that it has no schema for.
 
     \b
       inspector infer logs/ --output policy.yaml
     """
     stored = traffic.setup(setup)
     setup = Setup(setup.policy_text, setup.policy_name, stored.tools, stored.context, setup.models)
-    draft = draft_policy(traffic.calls(), setup, quote_values=redact is None)
+    draft = draft_policy(traffic.calls(), setup, redact=redact is not None)
     with opened(output) as stream:
-        stream.write(draft.text if redact is None else masked_shapes(draft.text))
+        stream.write(draft.text)
     warn(f"By the draft, {summary(draft.tally)}")
-    sys.exit(traffic.exit_code(0, redact))
+    sys.exit(traffic.exit_code(0))

@@ -13,6 +13,7 @@ from inspector.cli.options import output_option, setup_options
 from inspector.cli.output import opened
 from inspector.cli.reporting import redact_options
 from inspector.cli.traffic import Traffic, traffic_options
+from inspector.reports.redaction import Redactor
 from inspector.reports.stats import STATS_FORMATS, masked_stats
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
@@ -46,5 +47,5 @@ def command(traffic: Traffic, setup: Setup, format: str, redact: Sequence[str] |
             survey.add(judged)
         stats = survey.stats()
     with opened(output) as stream:
-        STATS_FORMATS[format](stats if redact is None else masked_stats(stats), stream)
-    sys.exit(traffic.exit_code(0, redact))
+        STATS_FORMATS[format](stats if redact is None else masked_stats(stats, Redactor(redact).name), stream)
+    sys.exit(traffic.exit_code(0))

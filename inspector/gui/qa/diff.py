@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from inspector.analysis.diff import Diff, setup_with, workspace_diff
 from inspector.errors import InspectorError
-from inspector.gui.qa.background import read_all
 from inspector.gui.qa.contrast import Contrast
 from inspector.gui.qa.effect import saved_setup
 from inspector.gui.qa.groups import GroupTable
@@ -140,7 +139,7 @@ class DiffTab(View):
 
     def reload(self) -> None:
         session = self.session
-        session.work.cancel(_LABEL)
+        self.cancel(_LABEL)
         try:
             before, after = (side.source[1](session) for side in (self.before, self.after))
             judges = before.compile(), after.compile()
@@ -158,7 +157,10 @@ class DiffTab(View):
         else:
             self._say("Comparing…", "")
             self._judges = judges
-            read_all(session, _LABEL, workspace_diff, before, after, then=partial(self._show, judges))
+            self.read_all(_LABEL, workspace_diff, before, after, then=partial(self._show, judges))
+
+    def interrupted(self) -> None:
+        self._say("The comparison was stopped", "Compare again starts it afresh.")
 
     def _take_new_calls(self) -> None:
         """A growing log must not keep pulling the comparison from under its reader."""

@@ -8,7 +8,10 @@ from inspector.gui.session import Session
 
 
 def draft_policy(session: Session) -> None:
-    """The draft becomes the unsaved policy. No file is touched."""
+    """The draft becomes the unsaved policy, or an unsaved addition to the one in force. No file is touched."""
+    if session.policy.mistakes:
+        session.report("Mend the policy's mistakes first, so that the draft can be added to it.")
+        return
     then = partial(_adopt, session, session.policy.text)
     read_all(session, "Drafting a policy", workspace_draft, session.setup, then=then)
 
@@ -17,7 +20,10 @@ def _adopt(session: Session, text_before: str, draft: Draft) -> None:
     if session.policy.text != text_before:
         session.report("The policy was edited while the draft was being made, so the draft was dropped.")
         return
-    session.policy.start(draft.text)
+    if draft.text == text_before:
+        session.notify("There is nothing to add: the draft adds only tools that have no schema.")
+        return
+    (session.policy.edit if text_before.strip() else session.policy.start)(draft.text)
     session.replay_all()
     session.show_tab("policy")
     accepted, calls = draft.tally.verdicts["accepted"], draft.tally.calls

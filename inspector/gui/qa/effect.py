@@ -7,12 +7,11 @@ from PySide6.QtCore import QModelIndex
 
 from inspector.analysis.diff import Diff, setup_with, workspace_diff
 from inspector.errors import InspectorError
-from inspector.gui.qa.background import read_all
 from inspector.gui.qa.groups import GroupTable
 from inspector.gui.qa.terms import show_numbers
 from inspector.gui.qa.view import View
 from inspector.gui.session import Session
-from inspector.gui.widgets import Card, Label, column
+from inspector.gui.widgets import Card, Label, button, column
 from inspector.reports.diff import diff_summary
 from inspector.validation.setup import Setup
 
@@ -36,6 +35,8 @@ class EffectPanel(View):
         self._text: str | None = None
         self._compared: tuple[Setup, Setup] | None = None
         self.card = Card("Effect")
+        self.again = button("Try again", self.outdate, "small")
+        self.card.header.addWidget(self.again)
         self.summary = Label(wrap=True, selectable=True)
         self.summary.setContentsMargins(12, 8, 12, 8)
         self.table = GroupTable()
@@ -59,7 +60,7 @@ class EffectPanel(View):
         before = saved or (stored if self._text is not None else None)
         if before is None:
             self._compared = None
-            session.work.cancel(_LABEL)
+            self.cancel(_LABEL)
             self.card.note.setText("")
             self._say("Change the policy to see which calls would be judged differently.")
             self.table.hide()
@@ -70,9 +71,16 @@ class EffectPanel(View):
         self._compared = compared = before, after
         self.card.note.setText("of the unsaved changes" if saved else "against the last replay")
         self._say("Replaying…")
-        read_all(session, _LABEL, workspace_diff, before, after, then=lambda diff: self._show(compared, diff))
+        self.read_all(_LABEL, workspace_diff, before, after, then=lambda diff: self._show(compared, diff))
+
+    def interrupted(self) -> None:
+        self._compared = None
+        self._say("Stopped before every call was replayed.")
+        self.table.hide()
+        self.again.show()
 
     def _say(self, text: str, tone: str = "muted") -> None:
+        self.again.hide()
         self.summary.setText(text)
         self.summary.set_tone(tone)
 

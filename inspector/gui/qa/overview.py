@@ -10,7 +10,6 @@ from inspector.analysis.coverage import LOOKS_LIKE
 from inspector.analysis.figures import Figures, workspace_figures
 from inspector.analysis.spikes import Spike
 from inspector.analysis.stats import Review, workspace_review
-from inspector.gui.qa.background import read_all
 from inspector.gui.qa.cards import ListCard, RateCard, Tile, TrendCard
 from inspector.gui.qa.terms import period_terms, show_numbers
 from inspector.gui.qa.view import View
@@ -52,7 +51,9 @@ class OverviewTab(View):
         self.spikes.note.setToolTip(plain_tip(SPIKE_METHOD))
         self.coverage = ListCard("Coverage", _GAP_COLUMNS)
         self.coverage.note.setText("where the policy is silent")
-        self.coverage.show_rows([], "Reading every call…")
+        self.coverage.show_rows([], "")
+        self.again = button("Try again", self.outdate, "small")
+        self.coverage.header.addWidget(self.again)
         self.stale = Notice("", "unchecked", button("Replay all", session.replay_all, "small"))
         self.idle = Notice("", "rejected", button("Show in the policy", partial(self._show_gap, 0), "small"))
         self.idle.hide()
@@ -69,7 +70,16 @@ class OverviewTab(View):
         self.session.query("overview", workspace_figures, self._show_figures)
         # A log that keeps growing would otherwise restart the review for ever.
         if not (self.session.work.following and self.session.work.busy):
-            read_all(self.session, _REVIEWING, workspace_review, then=self._show_review)
+            self.again.hide()
+            self.coverage.sentence.setText("Reading every call…")
+            self.read_all(_REVIEWING, workspace_review, then=self._show_review)
+
+    def interrupted(self) -> None:
+        self._review = None
+        self.tiles["retry"].say("–", "not counted", any_calls=False)
+        self.idle.say("")
+        self.coverage.show_rows([], "Stopped before every call was read.")
+        self.again.show()
 
     def _tile(self, title: str, tone: str, filter: str) -> Tile:
         return Tile(title, tone, partial(self.session.show_calls, filter))

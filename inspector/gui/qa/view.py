@@ -1,9 +1,13 @@
 """A view that works only while it can be seen."""
 
+from collections.abc import Callable
+from typing import Any
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from inspector.gui.qa.background import read_all
 from inspector.gui.session import Session
 
 
@@ -16,9 +20,32 @@ class View(QWidget):
         self.outdated = True
         self._pause = QTimer(self, singleShot=True, interval=pause_ms)
         self._pause.timeout.connect(self._catch_up)
+        self._awaited: str | None = None  # the label of its job, while that runs in a process
+        session.work.changed.connect(self._notice_an_end)
 
     def reload(self) -> None:
         raise NotImplementedError
+
+    def interrupted(self) -> None:
+        """The job begun by `read_all` was cancelled or failed."""
+
+    def read_all(self, label: str, function: Callable[..., Any], *args: Any, then: Callable[[Any], object]) -> None:
+        def done(result: Any) -> None:
+            self._awaited = None
+            then(result)
+
+        self._awaited = None
+        read_all(self.session, label, function, *args, then=done)
+        self._awaited = label if self.session.work.runs(label) else None
+
+    def cancel(self, label: str) -> None:
+        self._awaited = None
+        self.session.work.cancel(label)
+
+    def _notice_an_end(self) -> None:
+        if self._awaited and not self.session.work.runs(self._awaited):
+            self._awaited = None
+            self.interrupted()
 
     def outdate(self) -> None:
         self.outdated = True

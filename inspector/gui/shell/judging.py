@@ -55,8 +55,7 @@ class Judging:
     def draft_policy(self) -> None:
         from inspector.gui.qa.draft import draft_policy
 
-        if self.may_drop_policy():
-            draft_policy(self._session)
+        draft_policy(self._session)
 
     def use_no_policy(self) -> None:
         if self.may_drop_policy():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from inspector.analysis.infer.draft import draft_policy
 from inspector.errors import InspectorError
 from inspector.records import Call, Tool, Toolset
+from inspector.validation.documents import read_document
 from inspector.validation.setup import Setup
 
 
@@ -15,9 +16,9 @@ def call(arguments, tool="t", **fields) -> Call:
 
 
 class Drafted:
-    def __init__(self, calls, **options) -> None:
+    def __init__(self, calls, policy=None, **options) -> None:
         calls = [each if isinstance(each, Call) else call(each) for each in calls]
-        self.text = draft_policy(enumerate(calls, 1), Setup(), **options).text
+        self.text = draft_policy(enumerate(calls, 1), Setup(policy), **options).text
         self._judge = Setup(self.text).compile()
 
     def rules(self, arguments, **fields) -> list[str]:
@@ -124,7 +125,7 @@ def test_a_broken_recorded_schema_gives_way_to_the_calls():
 def test_values_can_be_kept_out_of_the_review_list():
     calls = [*[{"path": "a.txt"}] * 9, {"path": "../private"}]
     assert "private" in Drafted(calls).text
-    assert "private" not in Drafted(calls, quote_values=False).text
+    assert "private" not in Drafted(calls, redact=True).text
 
 
 def test_the_review_list_quotes_no_secret():
@@ -134,6 +135,85 @@ def test_the_review_list_quotes_no_secret():
 
 def test_an_escape_is_not_learned_even_from_two_calls():
     assert Drafted([{"path": "a.txt"}, {"path": "../b"}]).rules({"path": "../b"}) == ["path.escape"]
+
+
+def test_a_misspelt_key_or_tool_is_not_learned_even_from_a_few_calls():
+    good = [call({"path": f"{n}.txt"}, "read_file") for n in range(6)]
+    draft = Drafted([*good, call({"pth": "a"}, "read_file"), call({"path": "a"}, "read_flie")])
+    assert draft.rules({"pth": "a"}, tool="read_file") == ["schema.unknown"]
+    assert draft.rules({"path": "a"}, tool="read_flie") == ["tool.unknown"]
+
+
+def test_what_is_allowed_on_the_word_of_one_call_is_listed():
+    text = Drafted([*[{"n": 1}] * 9, {"n": 1, "force": True}, call({}, "delete_all")]).text
+    assert "seen only once.\n#   t force\n#   delete_all\n" in text
+
+
+@pytest.mark.parametrize(
+    ("ordinary", "outliers", "rule"),
+    [
+        ({"to": ["ana@example.com"]}, [{"to": ["x@other.example", "y@other.example"]}], "email.domain"),
+        ({"url": "https://example.com/"}, [{"url": "https://a.example/"}, {"url": "https://b.example/"}], "url.host"),
+        ({"path": "a.txt"}, [{"path": f"/etc/{name}"} for name in ("passwd", "shadow", "hosts")], "path.absolute"),
+    ],
+)
+def test_a_few_outliers_neither_are_learned_nor_switch_the_rule_off(ordinary, outliers, rule):
+    draft = Drafted([*[ordinary] * 12, *outliers])
+    assert (draft.rules(ordinary), set(draft.rules(outliers[0]))) == ([], {rule})
+
+
+@pytest.mark.parametrize(("name", "usual", "habit"), [("url", "https://example.com/", ""), ("path", "a", "~/b")])
+def test_a_rule_that_would_reject_a_habit_is_left_off(name, usual, habit):
+    assert Drafted([{name: usual if n % 6 else habit} for n in range(60)]).rules({name: habit}) == []
+
+
+def test_a_key_that_is_often_null_is_optional():
+    assert Drafted([{"a": 1, "note": None if n % 2 else "x"} for n in range(30)]).rules({"a": 1}) == []
+
+
+@pytest.mark.parametrize("schema", ["3", '{"a":'])
+def test_a_broken_definition_of_a_tool_never_called_spoils_nothing(schema):
+    toolset = Toolset.of([Tool("t", "{}"), Tool("idle", schema)], complete=True)
+    assert Drafted([call({}, toolset=toolset)]).rules({}) == []
+
+
+def test_a_redacted_draft_is_still_a_policy():
+    tools = offering(t={"properties": {"to": {"examples": ["ana@example.com"]}}})
+    draft = Drafted([call({}, toolset=tools)], redact=True)
+    assert ("ana@" in draft.text, draft.rules({})) == (False, [])
+
+
+IN_FORCE = """\
+# Ours.
+unlisted_tools: recorded
+tools:
+    listed:
+        arguments:
+            /path: {path: {root: /srv, absolute: inside}}  # reviewed
+    whole: {schema: {required: [x]}}
+"""
+
+
+@pytest.mark.parametrize(
+    "policy", [IN_FORCE, IN_FORCE.replace("\n", "\r\n"), json.dumps(read_document(IN_FORCE, "").data)]
+)
+def test_a_policy_in_force_is_kept_and_gains_the_tools_that_it_could_not_check(policy):
+    arguments = {"path": "a.txt", "url": "https://example.com/"}
+    draft = Drafted([call(arguments, tool) for tool in ("listed", "new", "whole")], policy)
+    assert draft.rules({"path": "/srv/a", "url": "https://other.example/"}, tool="listed") == ["url.host"]
+    assert draft.rules({"path": "../a"}, tool="new") == ["path.escape"]
+    assert draft.rules({}, tool="whole") == ["schema.required"]
+    if policy.startswith("{"):
+        assert list(json.loads(draft.text)["tools"]) == ["listed", "whole", "new"]
+    else:
+        assert set(policy.splitlines(keepends=True)) < set(draft.text.splitlines(keepends=True))
+    assert Drafted([call(arguments, "new")], draft.text).text == draft.text
+
+
+def test_invisible_characters_in_names_are_spelled_out():
+    name = "a\u202e\u200b\U000e0041"
+    draft = Drafted([call({name: 1}, name)])
+    assert (draft.text.isascii(), draft.rules({name: 1}, tool=name)) == (True, [])
 
 
 def test_no_calls_is_an_error():
@@ -153,3 +233,4 @@ VALUES = FLAT | st.dictionaries(NAMES, FLAT, max_size=3)
 @given(NAMES, st.dictionaries(NAMES, VALUES, max_size=3))
 def test_a_draft_of_any_one_call_is_a_policy_that_accepts_it(tool, arguments):
     assert "It accepts 1 of the 1 calls" in Drafted([call(arguments, tool)]).text
+    assert Drafted([call(arguments, tool)], "unlisted_tools: recorded\ntools: {}\n").rules(arguments, tool=tool) == []

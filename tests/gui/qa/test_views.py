@@ -127,6 +127,35 @@ def test_one_click_drafts_a_policy_and_judges_by_it(load, settle):
     assert "unlisted_tools: recorded" in session.policy.text
 
 
+def test_a_draft_adds_to_the_policy_in_force(load, settle):
+    policy = "unlisted_tools: recorded\ntools:\n  pay: {schema: {properties: {sum: {maximum: 5}}}}  # agreed\n"
+    session = load([{"tool": "pay", "arguments": {"sum": 9}}, {"tool": "read", "arguments": {"path": "a"}}], policy)
+    file = session.policy.path
+    draft_policy(session)
+    settle()
+    assert (policy in session.policy.text, session.policy.modified, session.policy.path) == (True, True, file)
+    assert session.workspace.facets().verdict == {"accepted": 1, "rejected": 1}
+
+
+@pytest.mark.parametrize(
+    ("kind", "says"),
+    [
+        (EffectPanel, lambda view: view.summary.text()),
+        (OverviewTab, lambda view: view.coverage.sentence.text()),
+        (DiffTab, lambda view: view.empty.title.text()),
+    ],
+)
+def test_a_view_says_that_its_job_was_cancelled(qtbot, desk, monkeypatch, kind, says):
+    monkeypatch.setattr(background, "FEW_CALLS", 0)
+    tighten(desk)
+    view = kind(desk)
+    qtbot.addWidget(view)
+    view.show()
+    assert says(view).endswith("…")
+    desk.work.cancel()
+    assert "stopped" in says(view).lower()
+
+
 def test_a_saved_test_fails_when_the_policy_changes_until_it_is_updated(desk, shown, tmp_path):
     tab = CasesTab(desk)
     dialog = SaveAsTest(tab, desk, desk.workspace.get(50).call)

@@ -1,0 +1,18 @@
+"""The templates of the HTML pages."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from inspector.bundled import RESOURCES
+from inspector.text import visible
+
+
+def templates(folder: str) -> Environment:
+    """Those in one folder of resources/, and the shared ones. All text is escaped, and its hidden characters shown."""
+    return Environment(
+        loader=FileSystemLoader([RESOURCES / folder, RESOURCES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
