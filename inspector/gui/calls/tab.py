@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from inspector.gui import theme
 from inspector.gui.calls.facets import FacetList
@@ -88,6 +88,7 @@ class CallsTab(QSplitter):
 
     def _fit_side_bar(self) -> None:
         """Unless the user has chosen, it gives way in a narrow window."""
+        self.facets.setMinimumWidth(min(theme.px(170), self.width() * 18 // 100))
         chosen = self._session.settings.value(_SIDE_BAR)
         self.facets.setVisible(chosen == "shown" if chosen else self.width() >= theme.px(_NARROW))
 
@@ -96,8 +97,8 @@ class CallsTab(QSplitter):
         top = column(finder, self.filter_box.mistake, self.timeline, margins=(10, 10, 10, 6), spacing=6)
         middle = column(top, rule(), spacing=0)
         middle.addWidget(self.views, 1)
-        parts: tuple[QWidget, ...] = (self.facets, frame("surface", middle), self.detail)
-        for part, least in zip(parts, (120, 280, 360), strict=True):
+        self.addWidget(self.facets)
+        for part, least in ((frame("surface", middle), 260), (self.detail, 360)):
             part.setMinimumWidth(least)
             self.addWidget(part)
         self.setSizes(_SHARES)
