@@ -9,11 +9,13 @@ from inspector.records import Call, Message, Recorded, Toolset
 
 # How agent frameworks, MCP servers and this program's guard open a refusal of the arguments.
 _REFUSAL = re.compile(
-    r"(?:<tool_use_error>|Error: |MCP error -32602: |Error executing tool \S+ |An error occurred while [^:]+: )*"
+    r"(?:<tool_use_error>|Error: |MCP error -32602: |Error executing tool \S+ |An error occurred while [^:]+: "
+    r"""|ToolInvocationError\(["']|\{"error": ?")*"""
     r"(?:InputValidationError|Input validation error|\d+ validation errors?(?: for |:)|Unknown tool(?: name)?:"
     r"|No such tool available|\S+ is not a valid tool, try one of|Error invoking tool '[^']+' with kwargs"
     r"|Invalid (?:JSON input|input|arguments) for tool|Model tried to call unavailable tool"
-    r"|failed to parse function arguments|refused: "
+    r"|failed to parse function arguments|refused: |Validation failed for input parameters"
+    r"|Invoking `\S+` failed as the following mandatory"
     r'|\{"ok": ?false, ?"error": ?"(?:invalid_arguments|forbidden|unknown_tool|retries_exhausted|unchecked)")'
 )
 

@@ -37,3 +37,4 @@ class Format(Struct, frozen=True):
     score: Callable[[Record], int]  # 0 for a record that is not of this format
     reader: Callable[[], Reader]
     unwraps: bool = True  # its records are also looked for inside a logger's
+    always_marked: bool = False  # it scores every record of its own, so any other in its file is another format's

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from inspector.importers.containers.archives import HEAD_BYTES, STDIN, Progress, open_contents
 from inspector.importers.containers.json_records import JsonRecords
 from inspector.importers.containers.records import Records, open_records, records_of
-from inspector.importers.format import UNEXPECTED_SHAPE, Format
+from inspector.importers.format import Format
 from inspector.importers.formats import native, native_lines
 from inspector.importers.formats.mapped import mapped_format
+from inspector.importers.mixture import Mixture
 from inspector.importers.options import ReadOptions
-from inspector.importers.recognition import Choice, recognise, unwrap
-from inspector.importers.record import Record
+from inspector.importers.recognition import Choice, recognise
+from inspector.importers.record import ContextMapping, Record
 from inspector.importers.registry import format_named
 from inspector.importers.splitting import Part, open_part, split_log, usual_calls
 from inspector.records import Call, Problem
@@ -123,7 +124,7 @@ class Reading:
         self._records, self._source, self._options = records, source, options
         self._rest = iter(records)
         self.opening: list[Record | Problem | Call] = []
-        self.choice = choice
+        self.choice, self._is_whole = choice, choice is None  # only a part of a file comes with its format
         if choice is None:
             self.choice, self.opening = recognise(self._rest, _named_format(options))
 
@@ -146,44 +147,31 @@ class Reading:
         if self.choice is None:
             yield from filter(None, [self.complaint()])
             return
-        chosen, wrapper = self.choice.format, self.choice.wrapper
-        reader, context_paths = chosen.reader(), self._options.context_paths
-        if chosen is native.FORMAT and not wrapper and not context_paths and isinstance(self._records, JsonRecords):
+        is_native, paths = self.choice.format is native.FORMAT, self._options.context_paths
+        if is_native and not self.choice.wrapper and not paths and isinstance(self._records, JsonRecords):
             self._records.shortcut = native_lines.read_line
+        # A native log may be read in parts, which could not join another format's records. It reports them.
+        mixture = Mixture(self.choice, self._source, mixed=not (is_native or _named_format(self._options)))
+        mapping = ContextMapping(paths, set(paths)) if paths else None
         opening, self.opening = self.opening, []
         for item in chain(_drained(opening), self._rest):
             if not isinstance(item, Record):
                 yield item
                 continue
-            try:
-                if context_paths:
-                    item.map_context(context_paths)
-                if not wrapper:
-                    yield from reader.feed(item)
-                    continue
-                for inner in unwrap(item, wrapper):
-                    if isinstance(inner, Problem):
-                        yield inner
-                    elif chosen is not native.FORMAT or "tool" in inner.value:  # a logger has other things to say too
-                        yield from reader.feed(inner)
-            except UNEXPECTED_SHAPE as error:
-                yield item.problem(_misshapen(chosen, error))
-        try:
-            yield from reader.finish()
-        except UNEXPECTED_SHAPE as error:
-            yield Problem(self._source, None, _misshapen(chosen, error))
+            if mapping:
+                item.map_context(mapping)
+            yield from mixture.feed(item)
+        yield from mixture.finish()
+        if mapping and self._is_whole and not self._options.maps_calls:  # which reports its own paths
+            for key in sorted(mapping.unmatched):
+                path = self._options.mapping[f"context.{key}"]
+                yield Problem(self._source, None, f"--map context.{key}={path} matches nothing")
 
 
 def _drained(items: list[Record | Problem | Call]) -> Iterator[Record | Problem | Call]:
     items.reverse()
     while items:
         yield items.pop()
-
-
-def _misshapen(expected: Format, error: Exception) -> str:
-    if isinstance(error, RecursionError):
-        return "the record is nested too deeply"
-    return f"it is not laid out as {expected.name} records are ({type(error).__name__}: {error})"
 
 
 def _named_format(options: ReadOptions) -> Format | None:

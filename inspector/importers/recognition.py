@@ -38,8 +38,9 @@ def recognise(
         taken.append(item)
         if isinstance(item, Record):
             size += item.evidence.size
-            choice = _best_for(item, named)
-            if choice and (best is None or choice.score > best.score):
+            choice = best_for(item, named)
+            # Native lines among another format's records are read as they come, whichever format is chosen.
+            if choice and (best is None or (choice.score > best.score and choice.format is not native.FORMAT)):
                 best = choice
             sampled += best is not None
         if best and (best.score >= CERTAIN or sampled >= _SAMPLE or size > _SAMPLE_CHARS):
@@ -49,7 +50,7 @@ def recognise(
     return best or (Choice(named) if named else None), taken
 
 
-def _best_for(record: Record, named: Format | None) -> Choice | None:
+def best_for(record: Record, named: Format | None) -> Choice | None:
     if named in (None, native.FORMAT) and (score := native.FORMAT.score(record)):
         return Choice(native.FORMAT, (), score)
     candidates = (named,) if named else formats()
@@ -66,12 +67,12 @@ def _best_for(record: Record, named: Format | None) -> Choice | None:
 
 
 def _best_of(candidates: tuple[Format, ...], record: Record, wrapper: Steps) -> Choice | None:
-    choices = (Choice(each, wrapper, _score(each, record)) for each in candidates)
+    choices = (Choice(each, wrapper, score_of(each, record)) for each in candidates)
     best = max(choices, key=lambda choice: choice.score)
     return best if best.score else None
 
 
-def _score(candidate: Format, record: Record) -> int:
+def score_of(candidate: Format, record: Record) -> int:
     try:
         return candidate.score(record)
     except UNEXPECTED_SHAPE:

@@ -13,6 +13,13 @@ from inspector.records import Call, Problem
 _STRINGS_DEEP = 4
 
 
+class ContextMapping(Struct):
+    """The paths of `--map context.KEY=PATH`, for one file."""
+
+    paths: dict[str, Steps]
+    unmatched: set[str]  # the keys whose paths have led nowhere so far
+
+
 class Record(Struct):
     """What a container hands to a format. Lists are taken apart first, so `value` is always an object."""
 
@@ -24,7 +31,7 @@ class Record(Struct):
     time: float | None = None  # from a logger's prefix or wrapper
     context: Json | None = None  # from `--map context.KEY=PATH`
     known: Json | None = None  # context from a logger's wrapper
-    context_paths: dict[str, Steps] | None = None
+    context_mapping: ContextMapping | None = None
     is_row: bool = False  # of a table, so every value is text and an empty one says nothing
     evidence: Evidence = field(default_factory=Evidence)
 
@@ -70,13 +77,14 @@ class Record(Struct):
     def inner(self, value: Json, position: str = "") -> "Record":
         """A part that is a record in its own right, such as a span. Context paths are tried on it too."""
         record = structs.replace(self, value=value, position=self.within(position))
-        if self.context_paths:
-            record.map_context(self.context_paths)
+        if self.context_mapping:
+            record.map_context(self.context_mapping)
         return record
 
-    def map_context(self, paths: dict[str, Steps]) -> None:
-        self.context_paths = paths
-        found = {key: follow(self.value, steps, self.decoded) for key, steps in paths.items()}
+    def map_context(self, mapping: ContextMapping) -> None:
+        self.context_mapping = mapping
+        found = {key: follow(self.value, steps, self.decoded) for key, steps in mapping.paths.items()}
+        mapping.unmatched.difference_update(key for key, value in found.items() if value is not None)
         self.context = (self.context or {}) | {key: value for key, value in found.items() if value not in (None, "")}
 
     def within(self, position: str) -> str:

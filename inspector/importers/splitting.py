@@ -14,6 +14,7 @@ from inspector.importers.containers.json_records import JsonRecords
 from inspector.importers.formats import native, native_lines
 from inspector.importers.jsontext import loads
 from inspector.importers.options import ReadOptions
+from inspector.importers.paths import follow
 from inspector.importers.record import Record
 from inspector.records import Call
 
@@ -39,12 +40,13 @@ def split_log(
 
     None if the file must be read in order: only uncompressed native JSON Lines in UTF-8 need not be.
     """
-    if options.maps_calls or options.input_format not in (None, native.FORMAT.name) or not _is_native_lines(Path(path)):
+    if options.maps_calls or options.input_format not in (None, native.FORMAT.name):
         return None
-    return _parts(str(path), options, part_bytes, start, line)
+    return _parts(str(path), options, part_bytes, start, line) if _is_native_lines(Path(path), options) else None
 
 
-def _is_native_lines(path: Path) -> bool:
+def _is_native_lines(path: Path, options: ReadOptions) -> bool:
+    """No part could tell that a context path matches nothing in the whole file, so the first line must have each."""
     try:
         if not path.is_file():
             return False
@@ -52,7 +54,9 @@ def _is_native_lines(path: Path) -> bool:
             value = loads(file.readline(limits.WHOLE_DOCUMENT_CHARS).removeprefix(codecs.BOM_UTF8).decode())
     except (OSError, ValueError, RecursionError):
         return False
-    return isinstance(value, dict) and native.FORMAT.score(Record(value, "")) > 0
+    if not isinstance(value, dict) or not native.FORMAT.score(record := Record(value, "")):
+        return False
+    return all(follow(value, steps, record.decoded) is not None for steps in options.context_paths.values())
 
 
 def _parts(path: str, options: ReadOptions, part_bytes: int, start: int, line: int) -> Iterator[Part]:

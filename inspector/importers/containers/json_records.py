@@ -17,7 +17,7 @@ Shortcut = Callable[[str, str, int], Call | None]
 """Reads a line of a source straight into a call, or declines."""
 
 JSON_START = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')  # not [INFO] or [2026-03-01]
-REMARK = re.compile(r"```\w*\s*$|(//|#)[^{]*$")  # a Markdown fence or a comment
+REMARK = re.compile(r"```\w*\s*$|(//|#)[^{]*$|Content-Length: \d+\s*$")  # a fence, a comment or RPC framing
 NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 
 _EMBEDDED = re.compile(r'\[?\{\s*(?:"|$)')

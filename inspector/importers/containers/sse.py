@@ -20,7 +20,7 @@ def read_events(stream: TextIO, source: str) -> Iterator[Record | Problem]:
     data: list[str] = []
     number = start = size = 0
     while line := stream.readline(limits.RECORD_CHARS):
-        number += 1
+        number, line = number + 1, line.lstrip(" \t")  # as when it is copied out of a source file
         if data and _ends_event(line, data[-1]):
             yield from _event("\n".join(data), source, start)
             data = []
@@ -40,7 +40,7 @@ def read_events(stream: TextIO, source: str) -> Iterator[Record | Problem]:
 def _ends_event(line: str, last_data: str) -> bool:
     if line.startswith(("data: {", "data:{", "data: [DONE]", "data:[DONE]")):
         return not last_data.endswith(("[", ",", ":"))
-    return line.isspace() or line.startswith("event:")
+    return not line.strip() or line.startswith("event:")
 
 
 def _event(text: str, source: str, line: int) -> Iterator[Record | Problem]:

@@ -8,7 +8,7 @@ from inspector.importers.record import Record
 from inspector.importers.telemetry.reader import SpanReader, nested
 from inspector.importers.telemetry.span import Kind, Span
 from inspector.importers.times import parse_time
-from inspector.importers.values import as_dict, as_list, as_name, text_of
+from inspector.importers.values import as_dict, as_list, as_name, dig, text_of
 from inspector.importers.wrappers import identities
 
 _KINDS: dict[str, Kind] = {"llm": "model", "tool": "tool", "task": "agent"}
@@ -33,7 +33,10 @@ def _spans(outer: Record) -> Iterator[Span]:
         span.start = parse_time(metrics.get("start")) or parse_time(row.get("created"))
         span.end, span.context = parse_time(metrics.get("end")), identities(metadata)
         span.kind = _KINDS.get(str(about.get("type")))
-        span.model, span.definitions = metadata.get("model"), metadata.get("tools")
+        span.model, span.definitions = (
+            metadata.get("model"),
+            metadata.get("tools") or dig(metadata, "invocation_params", "tools"),
+        )
         if row.get("error"):
             span.recorded, span.error = "failed", text_of(row["error"])
         span.offer(row.get("input"), row.get("output"))

@@ -38,7 +38,10 @@ def _observations(record: Record, owner: Json | None = None) -> Iterator[tuple[R
 
 
 def _score(record: Record) -> int:
-    return CERTAIN if any(_field(each.value, "traceId", "trace_id") for each, _ in _observations(record)) else 0
+    listed = "observations" in record.value
+    return (
+        CERTAIN if any(listed or _field(each.value, "traceId", "trace_id") for each, _ in _observations(record)) else 0
+    )
 
 
 def _spans(outer: Record) -> Iterator[Span]:

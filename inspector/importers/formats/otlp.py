@@ -5,12 +5,11 @@ from functools import partial
 
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.record import Record
-from inspector.importers.telemetry.attributes import plain, read_attributes
+from inspector.importers.telemetry.attributes import read_attributes
 from inspector.importers.telemetry.conventions import identities_in
-from inspector.importers.telemetry.generic import read_ending, read_span
+from inspector.importers.telemetry.generic import read_ending, read_log_record, read_span
 from inspector.importers.telemetry.reader import SpanReader
 from inspector.importers.telemetry.span import Span, trace_name
-from inspector.importers.times import parse_time
 from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first
 
 _RESOURCES = ("resourceSpans", "batches", "resource_spans", "resourceLogs")
@@ -40,14 +39,14 @@ def _spans(record: Record) -> Iterator[Span]:
     outer, resources = _listed(_request(record), _RESOURCES)
     for resource_index, resource in enumerate(resources):
         inner, scopes = _listed(resource, _SCOPES)
-        holder = record.inner(resource) if record.context_paths else record
+        holder = record.inner(resource) if record.context_mapping else record
         context = identities_in(read_attributes(dig(resource, "resource", "attributes")))
         for scope_index, scope in enumerate(scopes):
             position = f"{outer}[{resource_index}].{inner}[{scope_index}]"
             for index, span in enumerate(dicts(scope.get("spans"))):
                 yield _span(holder.inner(span, f"{position}.spans[{index}]"), context)
             for index, entry in enumerate(dicts(scope.get("logRecords"))):
-                yield _event_span(holder.inner(entry, f"{position}.logRecords[{index}]"))
+                yield read_log_record(holder.inner(entry, f"{position}.logRecords[{index}]"))
 
 
 def _span(record: Record, context: Json) -> Span:
@@ -71,15 +70,6 @@ def _span(record: Record, context: Json) -> Span:
     return span
 
 
-def _event_span(record: Record) -> Span:
-    """An event stands for a part of the span during which it was logged."""
-    entry = record.value
-    attributes = read_attributes(entry.get("attributes"))
-    name = str(entry.get("eventName") or attributes.get("event.name"))
-    time = parse_time(entry.get("timeUnixNano")) or parse_time(entry.get("observedTimeUnixNano"))
-    span = Span(record, name, attributes, trace_name(entry.get("traceId")), None, as_name(entry.get("spanId")), time)
-    span.events = [(name, as_dict(record.decoded(plain(entry.get("body")))))]
-    return span
-
-
-FORMAT = Format("otlp", "OpenTelemetry's OTLP JSON, and Tempo's exports", _score, partial(SpanReader, _spans))
+FORMAT = Format(
+    "otlp", "OpenTelemetry's OTLP JSON, and Tempo's exports", _score, partial(SpanReader, _spans), always_marked=True
+)

@@ -34,11 +34,11 @@ class _Reader(HttpReader):
 
 
 def _body(message: Json) -> object:
-    body = first(message, "parsed_body", "body", "content", "bodySegments")
+    body = first(message, "parsed_body", "body", "content", "bodySegments", "body_segments")
     if isinstance(body, dict) and body.get("base64_string"):
         return from_base64(body["base64_string"])
     if isinstance(body, dict) and "string" in body:
-        body = body["string"]
+        body = from_base64(body["string"]) if body.get("encoding") == "base64" else body["string"]
     elif isinstance(body, dict) and body.keys() == {"type", "content"}:  # as cassetter writes it
         body = bytes.fromhex(str(body["content"])) if body["type"] == "binary" else body["content"]
     if isinstance(body, list) and body and all(isinstance(chunk, bytes) for chunk in body):

@@ -6,13 +6,13 @@ from itertools import islice
 from inspector.importers import limits
 from inspector.importers.conversations import Conversations
 from inspector.importers.echoes import is_telling
-from inspector.importers.exchange import Event, Exchange
-from inspector.importers.frameworks.messages import calls_in, read_events, read_reply, read_request
+from inspector.importers.exchange import Exchange
+from inspector.importers.frameworks.messages import calls_in, has_prompt, read_events, read_reply, read_request
 from inspector.importers.providers.payloads import joined
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_dict, dig
 from inspector.importers.wrappers import conversation_of, identities, time_of
-from inspector.records import Call, Message
+from inspector.records import Call
 
 _SEARCHED_OBJECTS = 2_000
 _MESSAGE_KEYS = frozenset(("role", "type", "kind", "lc_kwargs"))
@@ -77,7 +77,7 @@ class HistoryReader:
 
     def _take_whole(self, exchange: Exchange) -> list[Call]:
         events = exchange.history + exchange.reply
-        if not _has_prompt(events):  # one node's update to a graph's state
+        if not has_prompt(events):  # one node's update to a graph's state
             return self.conversations.append(exchange.trace, events, exchange)
         # Snapshots of one conversation repeat its calls, but without a name or real ids, rows are unrelated.
         has_ids = any(is_telling(call.id) for call in calls_in(events))
@@ -95,11 +95,7 @@ def _read_row(record: Record) -> Exchange:
                 read_request(row.get(asked), record, asked),
                 read_reply(row.get(answered), record, answered),
             )
-            if _has_prompt(reply.reply):  # a graph returns its whole state, the input included
+            if has_prompt(reply.reply):  # a graph returns its whole state, the input included
                 request.history, reply.reply = reply.reply, []
             return joined(request, reply)
     return read_request(row, record)
-
-
-def _has_prompt(events: list[Event]) -> bool:
-    return any(isinstance(event, Message) and event.role == "user" for event in events)

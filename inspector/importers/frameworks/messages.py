@@ -202,3 +202,7 @@ def _with_stop_reason(events: list[Event], holder: Json) -> list[Event]:
 
 def calls_in(events: list[Event]) -> list[Call]:
     return [event for event in events if isinstance(event, Call)]
+
+
+def has_prompt(events: list[Event]) -> bool:
+    return any(isinstance(event, Message) and event.role == "user" for event in events)

@@ -12,7 +12,10 @@ REFUSING_CAUSES = ("validation_error", "unknown_tool", "unavailable_tool")
 
 
 def is_message(value: Json) -> bool:
-    return value.get("kind") in ("request", "response") and isinstance(value.get("parts"), list)
+    """Some tracers keep a message's parts and drop its `kind`."""
+    if not isinstance(parts := value.get("parts"), list):
+        return False
+    return value.get("kind") in ("request", "response") or any("part_kind" in part for part in dicts(parts))
 
 
 def read_message(message: Json, record: Record, position: str) -> list[Event]:

@@ -27,8 +27,8 @@ _BUILT_IN_CALLS = {
     "computer_call": "action",
     "apply_patch_call": "operation",
 }
-_RESULT_ITEMS = {f"{kind}_output" for kind in ("function_call", "custom_tool_call", *_BUILT_IN_CALLS)}
 _CALL_ITEMS = {"function_call", "custom_tool_call", *_BUILT_IN_CALLS}
+_RESULT_ITEMS = {f"{kind}_output" for kind in _CALL_ITEMS} | {"function_call_result"}  # the last in the Agents SDK
 _SPEAKERS = {"user_input": "user", "model_output": "assistant"}  # in Gemini's Interactions API
 _ITEMS = _CALL_ITEMS | _RESULT_ITEMS | {"function_result", *_SPEAKERS}
 _SILENT_BLOCKS = ("thinking", "reasoning", "redacted_thinking")
@@ -95,8 +95,15 @@ def read_lone_calls(value: Json, record: Record) -> list[Call]:
         return [record.call(as_dict(function).get("name"), as_dict(function)["arguments"], value.get("id"))]
     if isinstance(legacy := value.get("function_call"), dict) and "arguments" in legacy:
         return [record.call(legacy.get("name"), legacy["arguments"], None, "function_call")]
-    call = read_block(value, record, "")
-    return [call] if isinstance(call, Call) and call.tool else []
+    if live := dicts(dig(value, "toolCall", "functionCalls") or dig(value, "tool_call", "function_calls")):
+        return [_gemini_call(function, record, "") for function in live]  # Gemini's Live API
+    events = [read_block(block, record, "") for block in (value, *dicts(value.get("content")))]
+    return [event for event in events if isinstance(event, Call) and event.tool]
+
+
+def is_providers_own(entry: Json) -> bool:
+    """An entry of `tool_calls` that the provider ran: Anthropic's through a gateway, or Moonshot's built-in ones."""
+    return entry.get("type") == "builtin_function" or str(entry.get("id")).startswith("srvtoolu_")
 
 
 def _tool_message(message: Json, content: object) -> Answer:
@@ -109,7 +116,7 @@ def _tool_message(message: Json, content: object) -> Answer:
 def _listed_calls(listed: object, record: Record, position: str) -> list[Call]:
     calls = []
     for index, entry in enumerate(listed if isinstance(listed, list) else [listed]):
-        if not isinstance(entry, dict):
+        if not isinstance(entry, dict) or is_providers_own(entry):
             continue
         where, function, custom = f"{position}[{index}]", entry.get("function"), entry.get("custom")
         if isinstance(function, dict):
@@ -123,7 +130,7 @@ def _listed_calls(listed: object, record: Record, position: str) -> list[Call]:
 
 def read_item(item: Json, record: Record, position: str) -> Call | Answer | None:
     """A Responses item that is a call or a result. Calls that the provider ran itself are neither."""
-    kind, call_id = str(item.get("type")), item.get("call_id") or item.get("id")
+    kind, call_id = str(item.get("type")), item.get("call_id") or item.get("callId") or item.get("id")
     if kind == "function_call":
         return record.call(item.get("name"), item.get("arguments"), call_id, position)
     if kind == "custom_tool_call":
@@ -150,11 +157,10 @@ def _read_blocks(content: object, role: str, record: Record, position: str) -> l
             said.append(block)
         elif not isinstance(block, dict):
             continue
-        elif isinstance(text := block.get("text"), str) and text:
-            if not block.get("thought") and block.get("type") not in _SILENT_BLOCKS:
-                said.append(text)
-        elif event := read_block(block, record, f"{position}[{index}]"):
+        elif block.get("type") != "text" and (event := read_block(block, record, f"{position}[{index}]")):
             (calls if isinstance(event, Call) else answers).append(event)
+        elif isinstance(text := block.get("text"), str) and text:
+            said += [] if block.get("thought") or block.get("type") in _SILENT_BLOCKS else [text]
     spoken: list[Event] = [Message(role, "\n".join(said))] if said else []
     return spoken + calls + answers if calls else answers + spoken
 

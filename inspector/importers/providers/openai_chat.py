@@ -2,10 +2,11 @@
 
 import re
 
+from inspector.definitions import read_toolset
 from inspector.importers.exchange import Answer, Exchange
 from inspector.importers.providers.dialect import Dialect, Place
 from inspector.importers.providers.draft import Draft, Fragments
-from inspector.importers.providers.messages import read_message
+from inspector.importers.providers.messages import is_providers_own, read_message
 from inspector.importers.record import Record
 from inspector.importers.times import parse_time
 from inspector.importers.values import Json, as_dict, as_name, dicts, dig, first, text_of
@@ -20,12 +21,21 @@ def _is_reply(body: Json) -> bool:
     if "choices" in body:
         choices = dicts(body["choices"])
         return any(isinstance(choice.get("message"), dict) and not choice.get("delta") for choice in choices)
-    return _refused_generation(body) is not None
+    return _refused_generation(body) is not None or _awaited(body) is not None
+
+
+def _awaited(body: Json) -> object:
+    """The calls that a run of the Assistants API is waiting on."""
+    return dig(body, "required_action", "submit_tool_outputs")
 
 
 def _read_reply(body: Json, record: Record, position: str) -> Exchange:
     exchange = Exchange(model=as_name(body.get("model")), time=parse_time(body.get("created")))
     exchange.id = as_name(body.get("id"))
+    if "required_action" in body:
+        exchange.toolset, exchange.time = read_toolset(body.get("tools")), parse_time(body.get("created_at"))
+        where = f"{position}required_action.submit_tool_outputs"
+        exchange.reply = read_message(as_dict(_awaited(body)), record, where, "assistant")
     for index, choice in enumerate(dicts(body.get("choices"))):
         events = read_message(
             as_dict(choice.get("message")), record, f"{position}choices[{index}].message", "assistant"
@@ -85,19 +95,19 @@ def _add_event(draft: Draft, event: Json, record: Record) -> None:
     details.model = details.model or as_name(event.get("model"))
     details.time = details.time or parse_time(first(event, "created", "created_at"))
     if "choices" not in event:
-        _add_delta(draft, 0, event["message"], record)
+        add_delta(draft, 0, event["message"], record)
         details.stop_reason, draft.finished = as_name(event.get("done_reason")), bool(event["done"])
         return
     for choice in dicts(event["choices"]):
         number = as_name(choice.get("index"))
-        _add_delta(draft, number, as_dict(choice.get("delta")), record)
+        add_delta(draft, number, as_dict(choice.get("delta")), record)
         reason = as_name(choice.get("finish_reason"))
         details.stop_reason = reason or details.stop_reason
         draft.notes[number] = draft.notes.get(number) or reason
         draft.finished = all(draft.notes.values())
 
 
-def _add_delta(draft: Draft, choice: object, delta: Json, record: Record) -> None:
+def add_delta(draft: Draft, choice: object, delta: Json, record: Record) -> None:
     draft.say(delta.get("content"))
     entries = dicts(delta.get("tool_calls") or delta.get("toolCalls"))
     if not entries and delta.get("function_call"):
@@ -106,9 +116,12 @@ def _add_delta(draft: Draft, choice: object, delta: Json, record: Record) -> Non
         function = as_dict(entry.get("function") or entry.get("custom"))
         name, call_id = as_name(function.get("name")), as_name(entry.get("id"))
         key = (choice, as_name(entry.get("index")))
-        fragments = draft.by_key.get(key)
+        # Some servers give the index only with the name.
+        fragments = draft.by_key.get(key) or (draft.calls[-1] if draft.calls and key[1] is None and not name else None)
         if fragments is None or (name and _starts_another(fragments, call_id, indexed=key[1] is not None)):
             fragments = draft.open(key, record.call(name, None, call_id, free_text=bool(entry.get("custom"))))
+            if is_providers_own(entry):
+                draft.calls.pop()
         call = fragments.call
         call.tool, call.id = call.tool or name or "", call.id or call_id  # later fragments may repeat them
         fragments.add(record.exact(first(function, "arguments", "input")))
@@ -122,5 +135,12 @@ def _starts_another(current: Fragments, call_id: str | None, *, indexed: bool) -
 
 
 DIALECT = Dialect(
-    "openai-chat", ("choices", "error", "done"), _is_event, _add_event, _stream_of, _place_of, _is_reply, _read_reply
+    "openai-chat",
+    ("choices", "error", "done", "required_action"),
+    _is_event,
+    _add_event,
+    _stream_of,
+    _place_of,
+    _is_reply,
+    _read_reply,
 )

@@ -8,7 +8,15 @@ from msgspec import Struct
 from inspector.definitions import read_toolset
 from inspector.importers.containers.bodies import read_body
 from inspector.importers.exchange import Exchange
-from inspector.importers.providers import anthropic, bedrock, gemini, gemini_interactions, openai_chat, openai_responses
+from inspector.importers.providers import (
+    anthropic,
+    bedrock,
+    cohere,
+    gemini,
+    gemini_interactions,
+    openai_chat,
+    openai_responses,
+)
 from inspector.importers.providers.dialect import Dialect
 from inspector.importers.providers.draft import Draft
 from inspector.importers.providers.mcp import is_rpc
@@ -25,6 +33,7 @@ DIALECTS = (
     gemini.DIALECT,
     gemini_interactions.DIALECT,
     bedrock.DIALECT,
+    cohere.DIALECT,
 )
 
 _DEEPEST = 7
@@ -80,7 +89,9 @@ class Payloads:
     def _take(self, body: Json, position: str) -> bool:
         """Note `body` if it is a payload. Return whether there is nothing more to look for in it."""
         if is_rpc(body):
-            self.rpcs.append(Payload(body, position))
+            # Outside a list, a recorder may keep a message twice: as text, and parsed.
+            if position.endswith("].") or all(body != other.body for other in self.rpcs):
+                self.rpcs.append(Payload(body, position))
             return True
         if "chunk" in body and (relayed := dig(body, "chunk", "bytes")):
             self.search(_unbase64(relayed))  # Bedrock passes on a model's own events like this
@@ -125,6 +136,14 @@ class Payloads:
                 self._take(item, f"{where}.")
             else:
                 self.children.append(Payload(item, where))
+
+    def are_several(self) -> bool:
+        """Whether these are different conversations, such as cases keyed by name, and not a logger's copies of one."""
+        if len(self.requests) < 2 and len(self.replies) < 2:
+            return False
+        prompts = {_first_prompt(self.record.decoded(each.body[each.key])) for each in self.requests} - {None}
+        named = {(each.dialect.name, as_name(each.body.get("id"))) for each in self.replies if each.dialect}
+        return len(prompts) > 1 or len(named) > len({dialect for dialect, _ in named})
 
     def request(self) -> Exchange | None:
         """Loggers often keep several copies; the one with the longest history is the fullest."""
@@ -191,6 +210,11 @@ def _offered(body: Json, listing: object, messages: object) -> Toolset | None:
 
 def _adds_tools(message: Json) -> bool:
     return any(block.get("type") == "tool_addition" for block in dicts(message.get("content")))
+
+
+def _first_prompt(messages: object) -> str | None:
+    asked = (first(message, "content", "parts") for message in dicts(messages) if message.get("role") == "user")
+    return next(map(text_of, asked), None)
 
 
 def _length(history: object) -> int:

@@ -7,6 +7,7 @@ from inspector.importers import limits
 from inspector.importers.conversations import Conversations
 from inspector.importers.echoes import is_telling
 from inspector.importers.exchange import Exchange
+from inspector.importers.frameworks.vercel_stream import Stream, is_chunk
 from inspector.importers.providers.draft import Draft
 from inspector.importers.providers.mcp import McpTraffic
 from inspector.importers.providers.messages import read_lone_calls
@@ -18,6 +19,7 @@ from inspector.importers.wrappers import conversation_of, identities, request_id
 from inspector.records import Call, Message, Problem, Toolset
 
 _CONNECTION_KEYS = ("connection_id", "connectionId", "session_id", "sessionId", "server", "server_name", "serverName")
+_ONE_EXCHANGE_KEYS = frozenset(("request", "response", "messages", "contents", "input", "output", "tools"))
 _CALLS_A_STREAM = 1_000
 _LISTS_DEEP = 4
 
@@ -32,9 +34,7 @@ class TrafficReader:
         self._streams: Recent[tuple[str | None, str | None], tuple[Draft, Exchange]] = Recent(limits.OPEN_REQUESTS)
         self._transcript: tuple[int, int] | None = None  # the bare messages being read: their list, and a count
         self._opened = False  # that transcript has gone past its system prompt
-        self._offered: Toolset | None = (
-            None  # by a line of its own, which is not known to be all that any request offered
-        )
+        self._offered: Toolset | None = None  # by a line of its own, so it may not be all that a request offered
         self._is_data_set = False
         self._overlapping = False
 
@@ -51,7 +51,7 @@ class TrafficReader:
     def take_whole(self, found: Payloads, details: Exchange, connection: str | None) -> Iterator[Call | Problem]:
         """Payloads that make up a whole exchange, as one HTTP round trip does."""
         yield from self._take_rpcs(found, details, connection)
-        request, reply = found.request(), found.reply() or found.streamed_reply()
+        request, reply = found.request(), found.reply() or found.streamed_reply() or _chat_stream(found)
         if request or reply:
             yield from self._add(_described(joined(request, reply), details))
             return
@@ -66,6 +66,11 @@ class TrafficReader:
             time=time_of(wrapper) or outer.time,
             context=identities(wrapper) or outer.context,
         )
+        if depth < _LISTS_DEEP and found.are_several() and _ONE_EXCHANGE_KEYS.isdisjoint(wrapper):
+            for key, member in wrapper.items():
+                part = record.inner(member, key) if isinstance(member, dict) else record.inner({key: member})
+                yield from self._visit(part, details, depth + 1)
+            return
         if found.rpcs:
             yield from self._take_rpcs(found, details, _connection_of(wrapper))
         elif found.requests:
@@ -100,7 +105,7 @@ class TrafficReader:
             yield from self._add(earlier)
         reply = found.reply() or found.streamed_reply()
         exchange = _described(joined(found.request(), reply), details)
-        if reply is None and self._is_whole_conversation(exchange):
+        if reply is None and (self._is_whole_conversation(exchange) or _is_graded(found.record.value)):
             exchange.standalone = self._is_data_set = True
         if reply or exchange.standalone:
             yield from self._add(exchange)
@@ -173,6 +178,19 @@ class TrafficReader:
     def _add(self, exchange: Exchange) -> list[Call]:
         exchange.toolset = exchange.toolset or self._offered
         return self._conversations.add(exchange)
+
+
+def _is_graded(row: Json) -> bool:
+    """A row for reinforcement tuning or an evaluation ends as a request does, but says what should come next."""
+    return any(key.startswith(("reference_", "expected_", "ground_truth", "ideal")) for key in row)
+
+
+def _chat_stream(found: Payloads) -> Exchange | None:
+    """What an application built on the Vercel AI SDK streams to its own page."""
+    chunks = [child for child in found.children if is_chunk(child.body) and "type" in child.body]
+    stream = Stream()
+    events = [event for chunk in chunks for event in stream.add(found.record.inner(chunk.body, chunk.position))]
+    return Exchange(reply=events + stream.flush()) if chunks else None
 
 
 def _described(exchange: Exchange, details: Exchange) -> Exchange:

@@ -45,11 +45,6 @@ def numbered(attributes: Json, prefix: str) -> dict[int, Json]:
     return dict(sorted(items.items()))
 
 
-def ran_at_provider(call_id: object) -> bool:
-    """Flattening loses a block's type, but the ids of the tools that Anthropic runs itself show it."""
-    return isinstance(call_id, str) and call_id.startswith("srvtoolu_")
-
-
 def has_gaps(items: dict[int, Json]) -> bool:
     """An SDK drops a span's oldest attributes once it has too many, 128 by default."""
     return bool(items) and max(items) >= len(items)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 
 from inspector.importers.echoes import is_telling, meaning
 from inspector.importers.frameworks.messages import calls_in
-from inspector.importers.telemetry.steps import Step
+from inspector.importers.telemetry.steps import Step, fuller
 from inspector.records import Call
 
 _ANCESTORS = 16
@@ -33,7 +33,7 @@ def drop_copied_calls(turns: list[Step], by_id: dict[str, Step]) -> None:
         calls = calls_in(step.reply)
         outers = list(_enclosing(step, by_id)) if step.parent in by_id else []
         for outer in outers:
-            step.toolset, step.model = step.toolset or outer.toolset, step.model or outer.model
+            step.toolset, step.model = fuller(step.toolset, outer.toolset), step.model or outer.model
         for call in calls:
             for outer in outers:
                 _take_over(call, outer, nested=True)
@@ -41,7 +41,7 @@ def drop_copied_calls(turns: list[Step], by_id: dict[str, Step]) -> None:
                 earlier = latest.get((call.tool, call.id))
                 if earlier and earlier is not step and _same_request(earlier, step, call):
                     _take_over(call, earlier, nested=False)
-                    step.toolset = step.toolset or earlier.toolset
+                    step.toolset = fuller(step.toolset, earlier.toolset)
                 latest[call.tool, call.id] = step
 
 
@@ -57,7 +57,7 @@ def _enclosing(step: Step, by_id: dict[str, Step]) -> Iterator[Step]:
 
 
 def _same_request(earlier: Step, later: Step, call: Call) -> bool:
-    if earlier.end is None or later.start is None:
+    if earlier.end is None or later.start is None or later.end is None:
         return has_own_id(call)
     return later.start < earlier.end or (later.start == earlier.start and has_own_id(call))
 

@@ -6,7 +6,7 @@ from inspector.importers.conversations import seems_to_have_run
 from inspector.importers.exchange import Event
 from inspector.importers.telemetry.copies import distinct_runs, drop_copied_calls
 from inspector.importers.telemetry.pairing import attach_runs
-from inspector.importers.telemetry.steps import Step
+from inspector.importers.telemetry.steps import Step, fuller, has_schemas
 from inspector.importers.telemetry.transcript import Transcript
 from inspector.importers.values import Json
 from inspector.records import Call, Toolset
@@ -34,13 +34,13 @@ def join(steps: list[Step]) -> list[Event]:
 
 def _describe(calls: list[tuple[Call, Step]], steps: list[Step]) -> None:
     shared = _shared_context(step.context for step in steps if step.context)
-    defined = None if all(step.toolset for _, step in calls) else _all_definitions(steps)
+    defined = None if all(has_schemas(step.toolset) for _, step in calls) else _all_definitions(steps)
     for call, step in calls:
         call.time, call.model = step.start or call.time, step.model or call.model
         call.turn = step.id or str(step.start or call.line)
         if shared or step.context:
             call.context = shared | (step.context or {}) | (call.context or {})
-        toolset = call.toolset = step.toolset or defined
+        toolset = call.toolset = fuller(step.toolset, defined)
         # Frameworks leave some tools out of what they record, such as handoffs.
         ran = call.recorded == "ran" or call.result is not None
         if toolset and toolset.complete and call.tool not in toolset.tools and ran and seems_to_have_run(call):
@@ -60,4 +60,5 @@ def _shared_context(contexts: Iterable[Json]) -> Json:
 def _all_definitions(steps: list[Step]) -> Toolset | None:
     toolsets = {step.toolset.digest: step.toolset for step in steps if step.toolset}
     tools = [tool for toolset in toolsets.values() for tool in toolset.tools.values()]
+    tools.sort(key=lambda tool: tool.schema is not None)  # of two with one name, the later stands
     return Toolset.of(tools, complete=False) if tools else None

@@ -8,6 +8,7 @@ from inspector.importers.conversations import Conversations
 from inspector.importers.exchange import Exchange
 from inspector.importers.format import UNEXPECTED_SHAPE
 from inspector.importers.record import Record
+from inspector.importers.telemetry.awaiting import Awaiting
 from inspector.importers.telemetry.backlog import Backlog
 from inspector.importers.telemetry.joining import join
 from inspector.importers.telemetry.span import Span
@@ -48,10 +49,13 @@ class SpanReader:
         return problems
 
     def finish(self) -> Iterator[Call | Problem]:
-        conversations = Conversations()
+        conversations, awaiting = Conversations(), Awaiting()
         try:
             for steps in self._backlog.traces():
-                yield from conversations.add(Exchange(reply=join(steps), trace=steps[0].trace, standalone=True))
+                awaiting.hear(steps)
+                calls = conversations.add(Exchange(reply=join(steps), trace=steps[0].trace, standalone=True))
+                yield from awaiting.add(calls)
+            yield from awaiting.held
         except sqlite3.Error as error:
             raise _no_room(error) from error
 

@@ -67,10 +67,10 @@ def _read_turn(step: Step, span: Span) -> None:
     calls: list[Call] = []
     step.toolset = _toolset(span.definitions, record, complete=not span.partial)
     for logged in span.inputs:
-        if logged not in UNRECORDED and not (step.history and step.toolset):
+        if logged not in UNRECORDED and not (step.history and has_schemas(step.toolset)):
             usual = _usual(logged, record)
             request = Exchange(history=usual) if usual else read_request(logged, record)
-            step.history, step.toolset = step.history or request.history, step.toolset or request.toolset
+            step.history, step.toolset = step.history or request.history, fuller(step.toolset, request.toolset)
     for logged in span.outputs:
         if logged not in UNRECORDED:
             usual = _usual(logged, record)
@@ -82,12 +82,21 @@ def _read_turn(step: Step, span: Span) -> None:
         system = read_events(record.decoded(span.system), record, "", "system")
         step.history = step.history if system == step.history[: len(system)] else system + step.history
     step.model = reply.model or as_name(span.model) or request.model
-    step.toolset = step.toolset or reply.toolset
+    step.toolset = fuller(step.toolset, reply.toolset)
     for call in calls:
         call.position = record.position or None  # the way in from there leads through attributes, not JSON
         call.stop_reason = call.stop_reason or reply.stop_reason or _stop_reason(span)
         if call.arguments == UNRECORDED[0]:
             call.arguments = None
+
+
+def has_schemas(toolset: Toolset | None) -> bool:
+    return toolset is not None and any(tool.schema for tool in toolset.tools.values())
+
+
+def fuller(one: Toolset | None, other: Toolset | None) -> Toolset | None:
+    """Of two copies of a request's tools, the first, unless it was recorded without the schemas."""
+    return other if one is None or (other and not has_schemas(one) and has_schemas(other)) else one
 
 
 def _usual(logged: object, record: Record) -> list[Event] | None:
@@ -123,6 +132,7 @@ def _toolset_of_text(definitions: str | tuple[str, ...], complete: bool) -> Tool
 def _without_guess(entry: object) -> object:
     """In a request, a function with no parameters takes none. In telemetry, they may have been left out for size."""
     fields = as_dict(as_dict(entry).get("function")) or as_dict(entry)
-    if fields.keys() <= {"type", "name", "description"} and "name" in fields and fields.get("type") != "custom":
+    recorded = {key for key, value in fields.items() if value is not None}
+    if recorded <= {"type", "name", "description", "strict"} and "name" in fields and fields.get("type") != "custom":
         return {"name": fields["name"], "description": fields.get("description")}
     return entry

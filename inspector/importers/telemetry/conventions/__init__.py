@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from inspector.importers.telemetry.conventions import adk, genai, openinference, openllmetry, platforms, vercel
+from inspector.importers.telemetry.conventions import adk, adot, genai, openinference, openllmetry, platforms, vercel
 from inspector.importers.telemetry.span import Span
 from inspector.importers.values import Json, as_dict, as_name
 from inspector.importers.wrappers import identities
@@ -21,6 +21,7 @@ _CONVENTIONS: tuple[tuple[tuple[str, ...], Convention], ...] = (
     (("mlflow.",), platforms.read_mlflow),
     (("langfuse.",), platforms.read_langfuse),
     (("langsmith.",), platforms.read_langsmith),
+    (("response_data",), platforms.read_logfire),
 )
 _IDENTITY = re.compile(
     r"(?:^|\.)(?:end)?(user|session|conversation|thread)[._]?id$|^mlflow\.trace\.(user|session)$", re.I
@@ -31,8 +32,10 @@ def apply_conventions(span: Span) -> None:
     conventions, identity_keys = _plan(tuple(span.attributes))
     for convention in conventions:
         convention(span)
-    if span.events and genai.read not in conventions:
-        genai.read_events(span)
+    if span.events:
+        if genai.read not in conventions:
+            genai.read_events(span)
+        adot.read_events(span)
     found = _identities(span.attributes, identity_keys) if identity_keys else {}
     if "metadata" in span.attributes:  # where LangChain's run metadata goes
         found = (identities(as_dict(span.record.decoded(span.attributes["metadata"]))) or {}) | found

@@ -1,22 +1,21 @@
 """OpenInference, the convention of Arize and Phoenix."""
 
-from inspector.importers.telemetry.attributes import has_gaps, numbered, ran_at_provider
+from inspector.importers.telemetry.attributes import has_gaps, numbered
 from inspector.importers.telemetry.span import Kind, Span
 from inspector.importers.values import Json, as_dict, dig, first
 
 _KINDS: dict[str, Kind] = {"LLM": "model", "AGENT": "agent", "TOOL": "tool"}
 _PROVIDER_TOOLS = ("web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call")
+_ARGUMENT_KEYS = ("input.value", "tool_call.function.arguments", "tool.arguments", "tool.args", "tool.input")
+_RESULT_KEYS = ("output.value", "tool.result", "tool.output")
 _JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 
 
 def read(span: Span) -> None:
     found = span.attributes
     span.mark(_KINDS.get(str(found.get("openinference.span.kind")).upper()))
-    if span.kind == "tool":
-        span.tool = span.tool or found.get("tool.name")
-        span.call_id = span.call_id or first(found, "tool.id", "tool_call.id")
-        span.offer(found.get("input.value"), found.get("output.value"))
-        span.definitions = span.definitions or _own_definition(span, found)
+    if span.kind == "tool" or (span.kind is None and _is_unmarked_tool(found)):
+        _read_tool(span, found)
         return
     answered = [_message(item) for item in numbered(found, "llm.output_messages.").values()]
     if answered:
@@ -32,6 +31,24 @@ def read(span: Span) -> None:
     span.model = found.get("llm.model_name") or span.model
     span.stop_reason = span.stop_reason or found.get("llm.finish_reason")
     _read_definitions(span, found)
+
+
+def _is_unmarked_tool(found: Json) -> bool:
+    """Early Strands, and spans written by hand, borrow the names of the attributes and have no kind."""
+    has_content = first(found, *_ARGUMENT_KEYS, *_RESULT_KEYS, "tool.parameters") is not None
+    return has_content and "tool.name" in found and "openinference.span.kind" not in found
+
+
+def _read_tool(span: Span, found: Json) -> None:
+    span.mark("tool")
+    span.tool = span.tool or first(found, "tool.name", "tool_call.function.name")
+    span.call_id = span.call_id or first(found, "tool.id", "tool_call.id", "tool.call_id")
+    span.definitions = span.definitions or _own_definition(span, found)
+    span.offer(first(found, *_ARGUMENT_KEYS), first(found, *_RESULT_KEYS))
+    if not span.inputs:
+        parameters = as_dict(span.record.decoded(found.get("tool.parameters")))
+        if parameters.get("type") != "object" and not all(isinstance(each, dict) for each in parameters.values()):
+            span.offer(parameters)  # they are no schema, nor a map of properties
 
 
 def _read_definitions(span: Span, found: Json) -> None:
@@ -52,7 +69,7 @@ def _message(item: Json) -> Json:
             "arguments": call.get("tool_call.function.arguments"),
         }
         for call in numbered(item, "message.tool_calls.").values()
-        if call.get("tool_call.function.name") not in _PROVIDER_TOOLS and not ran_at_provider(call.get("tool_call.id"))
+        if call.get("tool_call.function.name") not in _PROVIDER_TOOLS
     ]
     if legacy := item.get("message.function_call_name"):
         calls.append({"name": legacy, "arguments": item.get("message.function_call_arguments_json")})

@@ -1,6 +1,6 @@
 """OpenLLMetry's numbered prompts and completions, and Traceloop's entities."""
 
-from inspector.importers.telemetry.attributes import has_gaps, numbered, ran_at_provider
+from inspector.importers.telemetry.attributes import has_gaps, numbered
 from inspector.importers.telemetry.span import Span
 from inspector.importers.values import Json, first
 
@@ -13,6 +13,8 @@ def read(span: Span) -> None:
         span.offer(found.get("traceloop.entity.input"), found.get("traceloop.entity.output"))
         return
     span.offer(found.get("gen_ai.prompt"), found.get("gen_ai.completion"))
+    if "gen_ai.completion" in found and "langsmith.span.kind" not in found:  # which writes it on chains too
+        span.mark("model")
     asked, answered = (
         [_message(item) for item in numbered(found, f"gen_ai.{side}.").values()] for side in ("prompt", "completion")
     )
@@ -39,7 +41,6 @@ def _message(item: Json) -> Json:
             "arguments": first(call, "arguments", "function.arguments"),
         }
         for call in numbered(item, "tool_calls.").values()
-        if not ran_at_provider(call.get("id"))
     ]
     if "function_call.name" in item:
         calls.append({"name": item["function_call.name"], "arguments": item.get("function_call.arguments")})

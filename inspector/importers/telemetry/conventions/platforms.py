@@ -1,4 +1,4 @@
-"""The attributes with which MLflow's, Langfuse's and LangSmith's own SDKs describe a span."""
+"""The attributes with which MLflow's, Langfuse's, LangSmith's and Logfire's own SDKs describe a span."""
 
 from inspector.importers.jsontext import loads
 from inspector.importers.telemetry.span import Kind, Span
@@ -39,3 +39,9 @@ def read_langfuse(span: Span) -> None:
 def read_langsmith(span: Span) -> None:
     span.mark(LANGSMITH_KINDS.get(str(span.attributes.get("langsmith.span.kind")).lower()))
     span.wraps_input = True
+
+
+def read_logfire(span: Span) -> None:
+    if "request_data" in span.attributes:
+        span.mark("model")
+        span.offer(span.attributes["request_data"], span.attributes.get("response_data"))
