@@ -172,16 +172,21 @@ def save_case(path: Path, name: str, call: Call, expect: Expectation, setup: Set
 def update_cases(results: Sequence[Result]) -> None:
     """Make what each of these cases got its expectation. Comments and the other cases stay as they are."""
     for path in dict.fromkeys(result.path for result in results):
-        document = _editable(path, [result for result in results if result.path == path])
-        for result in results:
-            if result.path == path:
-                entry, wanted = document["cases"][result.index], result.got.written()
-                if entry["expect"].anchor.value:  # shared with other cases
-                    entry["expect"] = styled(wanted)
-                else:
-                    if "rules" not in wanted:
-                        entry["expect"].pop("rules", None)
-                    entry["expect"].update(styled(wanted))
+        own = [result for result in results if result.path == path]
+        document = _editable(path, own)
+        sharing: dict[int, list[Any]] = {}
+        for entry in document["cases"]:
+            sharing.setdefault(id(entry["expect"]), []).append(entry)
+        for result in own:
+            # Cases that share an expectation, by an alias or a merge key, each need a copy before one changes.
+            if len(alike := sharing.pop(id(document["cases"][result.index]["expect"]), [])) > 1:
+                for entry in alike:
+                    entry["expect"] = styled(dict(entry["expect"]))
+        for result in own:
+            expect, wanted = document["cases"][result.index]["expect"], result.got.written()
+            if "rules" not in wanted:
+                expect.pop("rules", None)
+            expect.update(styled(wanted))
         _write(path, document)
 
 

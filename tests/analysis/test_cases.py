@@ -109,3 +109,15 @@ def test_saving_never_overwrites_another_kind_of_file(tmp_path):
     with pytest.raises(InspectorError):
         save_case(tmp_path / "policy.yaml", "case", Call("get", "{}"), Expectation("accepted"), Setup())
     assert (tmp_path / "policy.yaml").read_text() == POLICY
+
+
+@pytest.mark.parametrize("arguments", [("'{'", "'{}'"), ("'{}'", "'{'")])
+def test_updating_a_case_does_not_change_one_that_shares_its_expectation_by_a_merge_key(tmp_path, arguments):
+    path = tmp_path / "cases.yaml"
+    path.write_text(
+        "cases:\n"
+        f"  - &first {{name: a, tool: t, arguments: {arguments[0]}, expect: {{verdict: unchecked}}}}\n"
+        f"  - {{<<: *first, name: b, arguments: {arguments[1]}}}\n"
+    )
+    update_cases([result for result in run_cases([path], Setup()) if not result.passed])
+    assert [result.passed for result in run_cases([path], Setup())] == [True, True]

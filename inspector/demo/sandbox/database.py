@@ -31,7 +31,10 @@ _ACTIONS = {
     sqlite3.SQLITE_DROP_TABLE,
 }
 # The step limit cannot interrupt a function, so only quick ones are listed.
-_FUNCTIONS = {"avg", "coalesce", "count", "group_concat", "length", "like", "lower", "max", "min", "round", "sum"}
+_FUNCTIONS = {
+    *("abs", "avg", "count", "max", "min", "round", "sum"),
+    *("coalesce", "group_concat", "ifnull", "length", "like", "lower", "substr", "upper"),
+}
 
 
 class Database:
