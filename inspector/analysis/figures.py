@@ -165,7 +165,8 @@ def workspace_figures(workspace: "Workspace", filter: str = "") -> Figures:
 
 def _finest_counts(workspace: "Workspace", filter: str) -> tuple[int, list["Count"]]:
     """Counts in buckets no wider than a `Series` of the same calls would have, so that both find the same spikes."""
-    width = width_for(*(workspace.time_range() or (0, 0)), MOST_BUCKETS)
+    first, last = workspace.time_range() or (0, 0)
+    width = width_for(first, last, MOST_BUCKETS)
     while True:
         counts = workspace.counts(filter, width)
         times = {time for count in counts for time in (count.first_seen, count.last_seen) if time is not None}
