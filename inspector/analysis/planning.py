@@ -11,12 +11,12 @@ from msgspec import Struct, structs
 
 from inspector.analysis.bulk import Vanished
 from inspector.importers.reading import Part, ReadOptions, read_part, split_log
-from inspector.importers.splitting import PART_BYTES
 from inspector.records import Problem
 from inspector.text import to_json
 from inspector.workspace.bookmarks import Bookmark, Bookmarks, Cursor
 from inspector.workspace.writing import Writer
 
+PART_BYTES = 1_000_000  # less than a check's, since here whole calls come back and wait to be written
 _BLOCK = 1 << 12
 
 

@@ -1,7 +1,8 @@
 """How text and structures become SQLite values, and come back unchanged."""
 
 import json
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -11,6 +12,7 @@ from inspector.text import to_json
 T = TypeVar("T")
 
 _encode = msgspec.json.Encoder().encode
+_decoder: Any = cache(msgspec.json.Decoder)
 
 
 def to_cell(text: str | None) -> str | bytes | None:
@@ -37,7 +39,7 @@ def to_json_cell(value: object) -> str:
 
 def from_json_cell(cell: str, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(cell, type=kind)
+        return cast(T, _decoder(kind).decode(cell))
     except msgspec.DecodeError:
         try:
             return msgspec.convert(json.loads(cell), kind)
