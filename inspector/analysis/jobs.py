@@ -113,6 +113,8 @@ class _Cancelled(BaseException):
 
 def _work(task: Import | Replay | Compute, pipe: Connection) -> None:
     become_worker()
+    if hasattr(os, "nice"):  # so that the window never waits for a core; the job's own workers inherit it
+        os.nice(5)
     try:
         if isinstance(task, Compute):
             pipe.send(Computed(task.function(*task.args)))
