@@ -6,13 +6,15 @@ from pathlib import Path
 from inspector.importers.containers.archives import MEMBER_MARK, STDIN, open_contents
 from inspector.importers.containers.json_records import JsonRecords
 from inspector.importers.containers.records import records_of
+from inspector.importers.paths import follow, parse_path
 from inspector.importers.record import Record
+from inspector.importers.values import as_dict
 from inspector.records import Call, Problem
 from inspector.text import to_json
 
 _SECRET_KEY = re.compile(r"headers|cookies|querystring|authorization|api[_-]?key", re.IGNORECASE)
 _SECRET_IN_TEXT = re.compile(rf'"\w*(?:{_SECRET_KEY.pattern})"\s*:', re.IGNORECASE)
-_ENTRY = re.compile(r"(?:log\.(entries)|(interactions))\[(\d+)\]")
+_ENTRY = re.compile(r".*\b(?:entries|interactions|spans|observations|logRecords)\[\d+\]")  # of a whole document
 
 
 def find_record(call: Call) -> str | None:
@@ -43,10 +45,8 @@ def _holds(record: Record, call: Call) -> bool:
 
 def _shown(record: Record, call: Call) -> str | None:
     value = record.value
-    if entry := _ENTRY.search(call.position or ""):
-        listed = value.get("log", value).get(entry[1] or entry[2])
-        if isinstance(listed, list) and int(entry[3]) < len(listed):
-            value = listed[int(entry[3])]
+    if entry := _ENTRY.match((call.position or "").removeprefix(record.position)):
+        value = as_dict(follow(value, parse_path(entry[0]), record.decoded)) or value
     text = record.evidence.text_of(value)
     return (
         to_json(_without_secrets(value), indent=2)

@@ -59,9 +59,10 @@ def best_for(record: Record, named: Format | None) -> Choice | None:
         return best
     # A provider's reader finds its payloads anywhere, so only a sure sign outweighs it.
     enough = CERTAIN if best else LIKELY
-    for wrapper, inner in _wrapped(record, (), lists=best is None):
+    for wrapper, inner in _wrapped(record, ()):
         choice = _best_of(candidates, inner, wrapper)
-        if choice and choice.score >= enough:
+        # A list of tools and arguments beside a conversation is a summary of it, or the calls that a test expects.
+        if choice and choice.score >= enough and not (best and EVERY in wrapper and choice.format is native.FORMAT):
             return choice
     return best
 
@@ -79,16 +80,16 @@ def score_of(candidate: Format, record: Record) -> int:
         return 0
 
 
-def _wrapped(record: Record, wrapper: Steps, *, lists: bool) -> Iterator[tuple[Steps, Record]]:
+def _wrapped(record: Record, wrapper: Steps) -> Iterator[tuple[Steps, Record]]:
     if len(wrapper) >= _WRAPPERS_DEEP:
         return
     for key, member in list(record.value.items())[:50]:
         member = record.embedded(member)
         steps = (*wrapper, key) if isinstance(member, dict) else (*wrapper, key, EVERY)
-        for value in [member] if isinstance(member, dict) else dicts(member)[: _SAMPLED_ITEMS * lists]:
+        for value in [member] if isinstance(member, dict) else dicts(member)[:_SAMPLED_ITEMS]:
             inner = record.inner(value)
             yield steps, inner
-            yield from _wrapped(inner, steps, lists=lists)
+            yield from _wrapped(inner, steps)
 
 
 def unwrap(record: Record, wrapper: Steps) -> Iterator[Record | Problem]:

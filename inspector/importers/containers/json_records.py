@@ -22,6 +22,7 @@ NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 
 _EMBEDDED = re.compile(r'\[?\{\s*(?:"|$)')
 _STRICT_OPENING = re.compile(r'[\[\s]*\{\s*"')
+_TAG = re.compile(r'"[\w.:/-]{1,80}"')  # of a pair such as ["updates", {...}]
 _DEEPEST = 8
 _BLANK_RUN = 100
 _REPORTED_PRELUDE = 100
@@ -144,7 +145,8 @@ class JsonRecords:
                     yield from self._list(f"{position}[{index}]", time, depth + 1)
                 else:
                     line, text = scanner.line, scanner.value()[1]
-                    yield Problem(self._source, line, f"{position}[{index}] is not an object: {cut(text, 60)}")
+                    if index or not _TAG.fullmatch(text) or not (scanner.take(",") and scanner.peek() in ("{", "[")):
+                        yield Problem(self._source, line, f"{position}[{index}] is not an object: {cut(text, 60)}")
             except Broken as error:
                 if opening != "{" or (indent := scanner.indent()) is None:
                     raise

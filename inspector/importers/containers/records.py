@@ -3,19 +3,22 @@
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from inspector.importers import limits
 from inspector.importers.containers.archives import HEAD_BYTES, Content
 from inspector.importers.containers.eventstream import is_event_stream, read_frames
-from inspector.importers.containers.json_records import JSON_START, JsonRecords
+from inspector.importers.containers.json_records import JSON_START, NOT_UTF8, JsonRecords
 from inspector.importers.containers.sse import SSE_START, read_events
 from inspector.importers.record import Record
 from inspector.records import Call, Problem
+from inspector.text import SURROGATE
 
 Records = Iterable[Record | Problem | Call]
 """A call comes only from a `JsonRecords` that has been given a shortcut."""
 
 _STRAY_NULS = 3
+_TRANSCRIPT_STARTS = ("<|im_start|>", "<tool_call>")
 _CASSETTE = re.compile(r"^(http_)?interactions:", re.MULTILINE)
 
 
@@ -41,6 +44,8 @@ def open_records(stream: io.BufferedIOBase, head: bytes, source: str) -> Records
         return [Problem(source, None, "it is a binary file")]
     if SSE_START.match(start):
         return read_events(text(), source)
+    if start.startswith(_TRANSCRIPT_STARTS):
+        return _transcript(text(), source)
     if _CASSETTE.search(opening):
         from inspector.importers.containers.cassettes import read_interactions
 
@@ -49,3 +54,12 @@ def open_records(stream: io.BufferedIOBase, head: bytes, source: str) -> Records
 
     layout = find_layout(opening)
     return read_rows(text(newline=""), source, layout) if layout else JsonRecords(text(), source)
+
+
+def _transcript(stream: io.TextIOWrapper, source: str) -> Iterator[Record | Problem]:
+    """A model's own text is one record."""
+    text = stream.read(limits.RECORD_CHARS + 1)
+    if len(text) > limits.RECORD_CHARS:
+        yield Problem(source, 1, f"the transcript is longer than {limits.RECORD_CHARS:,} characters")
+    else:
+        yield Problem(source, 1, NOT_UTF8) if SURROGATE.search(text) else Record({"text": text}, source, 1)

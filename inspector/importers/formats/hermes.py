@@ -23,7 +23,7 @@ _REPLY_KEYS = ("output", "response", "completion", "answer", "generated_text", "
 def _score(record: Record) -> int:
     """A log whose calls are structured is its provider's, even if a tag has leaked into some text."""
     events = _events(_read(record, tagged=False))
-    said = [event for event in events if isinstance(event, Message) and "<tool_call>" in event.text]
+    said = [event for event in events if isinstance(event, Message) and "call>" in event.text]
     is_tagged = any(each.role == "assistant" and CALL_TAG.search(each.text) for each in said) or tagged_toolset([*said])
     return LIKELY if is_tagged and not calls_in(events) else 0
 

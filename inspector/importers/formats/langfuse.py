@@ -6,7 +6,7 @@ from functools import partial
 from inspector.importers.format import CERTAIN, Format
 from inspector.importers.frameworks import langchain
 from inspector.importers.record import Record
-from inspector.importers.telemetry.conventions.platforms import LANGFUSE_KINDS
+from inspector.importers.telemetry.conventions.platforms import LANGFUSE_KINDS, offer_observed
 from inspector.importers.telemetry.reader import SpanReader
 from inspector.importers.telemetry.span import Span
 from inspector.importers.times import parse_time
@@ -67,18 +67,7 @@ def _read_content(span: Span, asked: object, answered: object) -> None:
         opened = langchain.opened(as_dict(span.record.decoded(answered)))
         if opened and opened[0] == "tool" and opened[1].get("name") == span.name:
             span.kind = "tool"
-    if span.kind == "model" and (messages := dicts(span.record.decoded(asked))):
-        listed = [message["content"] for message in messages if _is_definition(message)]
-        if listed:
-            span.definitions, asked = listed, [message for message in messages if not _is_definition(message)]
-    span.offer(asked, answered)
-
-
-def _is_definition(message: Json) -> bool:
-    """Langfuse's LangChain handler appends each tool on offer to the input, as if it were a message."""
-    content = as_dict(message.get("content"))
-    has_schema = "function" in content or "input_schema" in content or "parameters" in content
-    return message.get("role") == "tool" and has_schema and "tool_call_id" not in message
+    offer_observed(span, asked, answered)
 
 
 FORMAT = Format("langfuse", "Langfuse traces and observations", _score, partial(SpanReader, _spans))

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from inspector.definitions import read_toolset
 from inspector.importers import limits
 from inspector.importers.conversations import Conversations
 from inspector.importers.echoes import is_telling
-from inspector.importers.exchange import Exchange
+from inspector.importers.exchange import Event, Exchange
 from inspector.importers.frameworks.messages import calls_in, has_prompt, read_events, read_reply, read_request
+from inspector.importers.frameworks.repeats import Repeats
 from inspector.importers.providers.payloads import joined
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_dict, dig
@@ -38,12 +40,14 @@ class HistoryReader:
         self._group = 0  # the list of messages being read
         self._listed: Exchange | None = None  # what it has held so far, unless that grew too long to hold
         self._size = 0
+        self._repeats = Repeats()
 
     def feed(self, record: Record) -> Iterable[Call]:
         row = record.value
         is_message = not _MESSAGE_KEYS.isdisjoint(row) and "messages" not in row
         ready = self._end_list() if record.group != self._group or not is_message else []
         exchange = _read_row(record)
+        exchange.history = self._repeats.gather(row, exchange.history)
         exchange.time = exchange.time or time_of(row)
         exchange.context = identities(row) or identities(as_dict(dig(row, "config", "configurable")))
         exchange.trace = conversation_of(exchange.context)
@@ -52,6 +56,7 @@ class HistoryReader:
         return ready + self._take_whole(exchange)
 
     def finish(self) -> Iterable[Call]:
+        self._repeats.complete()
         return self._end_list() + self.conversations.finish()
 
     def _take_message(self, exchange: Exchange, record: Record) -> list[Call]:
@@ -60,7 +65,7 @@ class HistoryReader:
             self._group, self._listed, self._size = record.group, Exchange(), 0
         events = exchange.history + exchange.reply
         if (listed := self._listed) is None:
-            return self.conversations.append(record.group or exchange.trace, events, exchange)
+            return self._take_update(record.group or exchange.trace, events, exchange)
         for call in calls_in(events):
             call.time = call.time or exchange.time
         listed.history += events
@@ -78,11 +83,15 @@ class HistoryReader:
     def _take_whole(self, exchange: Exchange) -> list[Call]:
         events = exchange.history + exchange.reply
         if not has_prompt(events):  # one node's update to a graph's state
-            return self.conversations.append(exchange.trace, events, exchange)
+            return self._take_update(exchange.trace, events, exchange)
+        exchange.history = self._repeats.fresh(exchange.history, in_state=True)
         # Snapshots of one conversation repeat its calls, but without a name or real ids, rows are unrelated.
         has_ids = any(is_telling(call.id) for call in calls_in(events))
         exchange.standalone = not (exchange.trace or exchange.reply or has_ids)
         return self.conversations.add(exchange)
+
+    def _take_update(self, thread: object, events: list[Event], details: Exchange) -> list[Call]:
+        return self.conversations.append(thread, self._repeats.fresh(events, in_state=False), details)
 
 
 def _read_row(record: Record) -> Exchange:
@@ -97,5 +106,8 @@ def _read_row(record: Record) -> Exchange:
             )
             if has_prompt(reply.reply):  # a graph returns its whole state, the input included
                 request.history, reply.reply = reply.reply, []
+            metadata = as_dict(row.get("metadata"))
+            listing = metadata.get("tools") or dig(metadata, "invocation_params", "tools")
+            request.toolset = request.toolset or read_toolset(listing)
             return joined(request, reply)
     return read_request(row, record)

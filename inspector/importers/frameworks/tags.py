@@ -1,4 +1,4 @@
-"""Calls written into a message's text: Hermes' `<tool_call>` tags, which Qwen and others also use."""
+"""Calls written into a message's text: Hermes' `<tool_call>` tags, which Qwen and others also use, and Glaive's."""
 
 import re
 from collections.abc import Iterator
@@ -12,8 +12,9 @@ from inspector.importers.values import as_dict, as_name, dicts, first, text_of
 from inspector.records import Call, Message, Toolset
 
 # Some data sets hold a backslash and an n where the line break should be.
-CALL_TAG = re.compile(r"<tool_call>(?:\s|\\n)*+(?=[{\[]|<function=)")
-_CALL_END = re.compile(r"</tool_call>|<tool_call>")
+CALL_TAG = re.compile(r"<(?:tool_call|functioncall)>(?:\s|\\n)*+(?=[{\[]|<function=)")
+_CALL_END = re.compile(r"</(?:tool_call|functioncall)>|<(?:tool_call|functioncall)>|<\|endoftext\|>")
+_QUOTED = re.compile(r"'(\{.*\})'", re.DOTALL)  # Glaive's data sets put the argument text in single quotes
 _NAME = re.compile(r"""["']name["']\s*:\s*["']([^"']*)["']|<function=([^<>]*)>""")
 _ARGUMENTS = re.compile(r"""["'](?:arguments|parameters)["']\s*:\s*""")
 _NAME_LAST = re.compile(r""",\s*["']name["']\s*:\s*["']([^"']*)["']\s*\}?\Z""")
@@ -25,7 +26,7 @@ def read_tagged(events: list[Event], record: Record, position: str) -> list[Even
     """Calls count in the assistant's turns only, since system prompts quote the tags to explain them."""
     found: list[Event] = []
     for event in events:
-        if isinstance(event, Message) and event.role == "assistant" and "<tool_call>" in event.text:
+        if isinstance(event, Message) and event.role == "assistant" and CALL_TAG.search(event.text):
             found += _calls_in(event.text, record, position)
         elif not isinstance(event, Call) and event.text.lstrip().startswith("<tool_response>"):
             found += [_answer(body, record) for body in _between(event.text, "tool_response")]
@@ -59,7 +60,7 @@ def _body(text: str, start: int, *, may_quote_tags: bool) -> tuple[str, int]:
             after_json = raw_decode(text, start)[1]
     end = _CALL_END.search(text, after_json)
     body = text[start : end.start() if end else None].strip().removesuffix("\\n")
-    return body, len(text) if end is None else end.end() if end[0].startswith("</") else end.start()
+    return body, len(text) if end is None else end.end() if end[0].startswith(("</", "<|")) else end.start()
 
 
 def read_written(text: str, record: Record, position: str) -> list[Call]:
@@ -87,7 +88,8 @@ def _broken_call(text: str, record: Record, position: str) -> Call:
     rest = text[opening.end() :]
     if not (named and named.start() < opening.start()) and (last := _NAME_LAST.search(rest)):
         return record.call(last[1], rest[: last.start()], None, position)
-    return record.call(named and named[1], rest.removesuffix("}").rstrip(), None, position)
+    rest = rest.removesuffix("}").rstrip()
+    return record.call(named and named[1], quoted[1] if (quoted := _QUOTED.fullmatch(rest)) else rest, None, position)
 
 
 def _answer(body: str, record: Record) -> Answer:

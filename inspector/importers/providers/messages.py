@@ -15,6 +15,7 @@ ROLES = {
     "human": "user",
     "assistant": "assistant",
     "model": "assistant",
+    "ai": "assistant",
     "tool": "tool",
     "function": "tool",
     "ipython": "tool",

@@ -191,7 +191,10 @@ def _is_streamed(item: Json) -> bool:
 
 def _is_history(body: Json, key: str, member: object) -> bool:
     if isinstance(member, list):
-        return any(map(is_message, member if key in _HISTORY_KEYS else member[:5]))
+        if key in _HISTORY_KEYS:
+            return any(map(is_message, member))
+        is_lone_reply = len(member) == 1 and is_message(member[0]) and "stop_reason" in member[0]
+        return not is_lone_reply and any(map(is_message, member[:5]))
     return key in _HISTORY_KEYS and "model" in body and (isinstance(member, str) or is_message(member))
 
 

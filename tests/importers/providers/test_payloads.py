@@ -25,6 +25,7 @@ from tests.importers.payloads import (
 
 ARGUMENTS = '{"q": "a"}'
 FUNCTION = {"name": "find", "args": {"q": "a"}}
+GLAIVE = f"""{{"name": "find", "arguments": '{ARGUMENTS}'}}"""
 RPC = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "find", "arguments": {"q": "a"}}}
 RUN = {
     "id": "run_1",
@@ -73,6 +74,21 @@ LOGS = {
     "blocks with no message": lines({"content": [{"type": "tool_use", "name": "find", "input": {"q": "a"}}]}),
     "parts with no kind": lines({"parts": [{"part_kind": "tool-call", "tool_name": "find", "args": ARGUMENTS}]}),
     "a message as text and parsed": lines({"raw": json.dumps(RPC), "message": RPC}),
+    "a list of one reply": lines(
+        {
+            "request": request(user("go")),
+            "replies": [
+                {
+                    "role": "assistant",
+                    "stop_reason": "tool_use",
+                    "content": [{"type": "tool_use", "name": "find", "input": {"q": "a"}}],
+                }
+            ],
+        }
+    ),
+    "the role ai": lines([user("go"), asks("c") | {"role": "ai"}]),
+    "Glaive's tag": lines({"chat": f"USER: go\nASSISTANT: <functioncall> {GLAIVE} <|endoftext|>"}),
+    "a bare transcript": f'<|im_start|>assistant\n<tool_call>\n{{"name": "find", "arguments": {ARGUMENTS}}}\n</tool_call>',
     "framed messages": f"Content-Length: 99\r\n\r\n{json.dumps(RPC)}",
 }
 

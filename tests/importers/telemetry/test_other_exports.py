@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.importers.payloads import SCHEMA, TIME, asks, fields, request, user
+from inspector.importers.reading import raw_record, read_log
+from tests.importers.payloads import SCHEMA, TIME, TOOLS, asks, fields, lines, request, user
 from tests.importers.spans import call_part, calls_of, chat, message, result, run, span
 
 ARGUMENTS = '{"q": "a"}'
@@ -72,6 +73,9 @@ TRACES = {
             },
         )
     ],
+    "a logger's list": [
+        {"level": "info", "payload": [span("m", 0, chat(call_part(ID), history=[message("user", "go")]))]}
+    ],
     "Zipkin": [[{"traceId": "t1", "id": "1", "name": "t", "tags": run(ID)}]],
     "prefixed fields": [{"spans": [{"span_id": "1", "span_name": "t", "span_attributes": run(ID)}]}],
     "Langfuse with no trace id": [
@@ -107,3 +111,20 @@ def test_a_result_is_found_in_the_next_trace_by_an_id_that_no_other_call_would_h
     first = span("a", 0, chat(call_part(ID), call_part("call_1")))
     second = span("b", 1, chat("Done.", history=[result(ID, "found"), result("call_1", "other")]), trace="t2")
     assert fields(calls_of(first, second), "result") == ["found", None]
+
+
+def test_langfuses_sdk_lists_the_tools_among_the_messages():
+    sides = {
+        "type": "generation",
+        "input": json.dumps([user("go"), {"role": "tool", "content": TOOLS[0]}]),
+        "output": json.dumps(asks(ID)),
+    }
+    (call,) = calls_of(span("m", 0, {f"langfuse.observation.{key}": value for key, value in sides.items()}))
+    assert (list(call.toolset.tools), len(call.messages)) == (["find"], 1)
+
+
+def test_the_raw_record_is_the_span_and_not_the_whole_export(tmp_path):
+    wanted, log = span("t", 1, run(ID)), tmp_path / "spans.json"
+    log.write_text(lines({"data": [{"spans": [MODEL, wanted]}]}))
+    (call,) = read_log(log)
+    assert json.loads(raw_record(call)) == wanted

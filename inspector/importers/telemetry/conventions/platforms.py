@@ -2,6 +2,7 @@
 
 from inspector.importers.jsontext import loads
 from inspector.importers.telemetry.span import Kind, Span
+from inspector.importers.values import Json, as_dict, dicts
 
 _MLFLOW_KINDS: dict[str, Kind] = {"CHAT_MODEL": "model", "LLM": "model", "TOOL": "tool"}
 LANGFUSE_KINDS: dict[str, Kind] = {"GENERATION": "model", "TOOL": "tool"}
@@ -32,8 +33,23 @@ def read_langfuse(span: Span) -> None:
     found = span.attributes
     if kind := LANGFUSE_KINDS.get(str(found.get("langfuse.observation.type")).upper()):
         span.mark(kind)
-        span.offer(found.get("langfuse.observation.input"), found.get("langfuse.observation.output"))
+        offer_observed(span, found.get("langfuse.observation.input"), found.get("langfuse.observation.output"))
         span.model = span.model or found.get("langfuse.observation.model.name")
+
+
+def offer_observed(span: Span, asked: object, answered: object) -> None:
+    if span.kind == "model" and (messages := dicts(span.record.decoded(asked))):
+        listed = [message["content"] for message in messages if _is_definition(message)]
+        if listed:
+            span.definitions, asked = listed, [message for message in messages if not _is_definition(message)]
+    span.offer(asked, answered)
+
+
+def _is_definition(message: Json) -> bool:
+    """Langfuse's LangChain handler appends each tool on offer to the input, as if it were a message."""
+    content = as_dict(message.get("content"))
+    has_schema = "function" in content or "input_schema" in content or "parameters" in content
+    return message.get("role") == "tool" and has_schema and "tool_call_id" not in message
 
 
 def read_langsmith(span: Span) -> None:
