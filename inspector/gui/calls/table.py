@@ -146,7 +146,8 @@ class CallsTable(Table):
 
     def _measure(self) -> None:
         self._problems = None
-        self._session.query("columns", Contents.of, self._suit)
+        if not (self._session.work.writing and self.calls.size()):  # columns hold still while calls pour in
+            self._session.query("columns", Contents.of, self._suit)
 
     def _suit(self, contents: Contents) -> None:
         self.calls.times = contents.times
