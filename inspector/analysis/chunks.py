@@ -55,7 +55,7 @@ def judge_chunk(judge: Judge, items: Iterable[Call | Problem], make: Maker[P]) -
     items = list(items)
     calls = [item for item in items if type(item) is Call]
     problems = [item for item in items if type(item) is Problem] if len(calls) < len(items) else []
-    return chunk_of(calls, list(map(judge.judge, calls)), make, problems)
+    return chunk_of(calls, judge.judge_all(calls), make, problems)
 
 
 def chunk_of(calls: list[Call], outcomes: list[Outcome], make: Maker[P], problems: Iterable[Problem] = ()) -> Chunk[P]:

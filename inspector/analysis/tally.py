@@ -17,7 +17,7 @@ def reasons_of(outcome: Outcome) -> Sequence[Finding]:
 
 def faults_of(tool: str, findings: Iterable[Finding]) -> list[Fault]:
     """The distinct faults of one call, in order."""
-    return list(dict.fromkeys((tool, finding.rule, argument_of(finding.pointer)) for finding in findings))
+    return list({(tool, finding.rule, argument_of(finding.pointer)): None for finding in findings})
 
 
 def most_first(counts: Counter[str]) -> list[tuple[str, int]]:
@@ -42,13 +42,12 @@ class Tally:
     def add(self, tool: str, outcome: Outcome) -> None:
         self.verdicts[outcome.verdict] += 1
         self.tools[tool] += 1
-        if outcome.violations:
-            self.rules.update({finding.rule for finding in outcome.violations})
-            self.faults.update(faults_of(tool, outcome.violations))
-        elif outcome.verdict == "unchecked":
-            reasons = reasons_of(outcome)
-            self.reasons.update({finding.rule for finding in reasons})
-            self.faults.update(faults_of(tool, reasons))
+        if outcome.verdict != "accepted":
+            faults, rules = faults_of(tool, reasons_of(outcome)), self.rules if outcome.violations else self.reasons
+            for fault in faults:  # Counter.update is slow for so few
+                self.faults[fault] += 1
+            for rule in {rule for _, rule, _ in faults}:
+                rules[rule] += 1
 
     def add_accepted(self, tools: Counter[str]) -> None:
         """Count accepted calls in bulk."""

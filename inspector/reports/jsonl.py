@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from inspector.records import Call, Delivery, Finding, Judged, Outcome, Span
+from inspector.records import Call, Delivery, Finding, Fix, Judged, Outcome, Span
 from inspector.reports.writer import Writer
 from inspector.text import to_json
 
@@ -16,6 +16,7 @@ class _Finding(msgspec.Struct, gc=False):
     span: Span | None
     message: str
     hint: str | None
+    fix: Fix | None
 
 
 class _Line(msgspec.Struct, gc=False, omit_defaults=True):
@@ -35,7 +36,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 def _findings(findings: Sequence[Finding]) -> list[_Finding]:
-    return [_Finding(each.rule, each.pointer, each.span, each.message, each.hint) for each in findings]
+    return [_Finding(each.rule, each.pointer, each.span, each.message, each.hint, each.fix) for each in findings]
 
 
 def _line(call: Call, outcome: Outcome) -> _Line:

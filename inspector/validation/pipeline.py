@@ -1,6 +1,6 @@
 """The pipeline: size, parse, object, tool, schema, rules, authority. Judging a call is a pure function of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from inspector.records import Call, Finding, Outcome, Toolset, Verdict
@@ -47,23 +47,18 @@ class Judge:
         self._promoted = frozenset(self.policy.reject_warnings)
 
     def judge(self, call: Call) -> Outcome:
-        faults, value = self._examine(call)
-        if call.result is not None and len(call.result) > self._most_result:
-            faults.append(self._large_result(len(call.result)))
-        if not faults:
-            return ACCEPTED
-        if len(faults) > MAX_FAULTS:
-            faults = _first_of(faults)
-        if call.stop_reason and (cut_off := token_limit_hint(call.stop_reason)):
-            for fault in faults:  # providers close or empty an object that they could not finish
-                if fault.rule == "schema.required" and not fault.hint:
-                    fault.hint = cut_off
-        violations: list[Finding] = []
-        warnings: list[Finding] = []
-        for finding in findings_of(call, faults, self._rerun):
-            is_warning = finding.rule.startswith(_WARNINGS) and finding.rule not in self._promoted
-            (warnings if is_warning else violations).append(finding)
-        return self._outcome(call, value, violations, warnings, self.policy.refusal.style)
+        faults, value = self._faults(call)
+        return self._concluded(call, value, findings_of(call, faults, self._rerun)) if faults else ACCEPTED
+
+    def judge_all(self, calls: Sequence[Call]) -> list[Outcome]:
+        """What `judge` gives for each, sooner: like work is done together, which suits the processor's caches."""
+        doubtful = sorted(self._doubtful(calls), key=lambda index: calls[index].tool)
+        examined = [(index, *self._faults(calls[index])) for index in doubtful]
+        found = [(i, value, findings_of(calls[i], faults, self._rerun)) for i, faults, value in examined if faults]
+        outcomes = [ACCEPTED] * len(calls)
+        for index, value, findings in found:
+            outcomes[index] = self._concluded(calls[index], value, findings)
+        return outcomes
 
     def exhausted(self, call: Call, outcome: Outcome) -> Outcome:
         """Mark a rejected call as one retry too many."""
@@ -107,6 +102,48 @@ class Judge:
         if not self._context or not call.context:
             return call.context or self._context
         return self._context | {key: value for key, value in call.context.items() if value is not None}
+
+    def _doubtful(self, calls: Sequence[Call]) -> Iterator[int]:
+        """The positions of all but the plainly clean calls, which one tight loop can clear."""
+        settled, plan_for = self._settled.get, self._registry.plan_for
+        for index, call in enumerate(calls):
+            text, plan = call.arguments, settled(call.tool) or plan_for(call)
+            if (
+                text
+                and plan
+                and plan.is_clean
+                and len(text) <= self._surely_small
+                and not (call.free_text or "\\" in text or "<" in text)
+                and (call.result is None or len(call.result) <= self._most_result)
+            ):
+                try:
+                    value, long_digits = parse_and_screen(text)
+                except Malformed:
+                    pass
+                else:
+                    context = self.context_for(call) if self._context or not call.context else call.context
+                    if not long_digits and type(value) is dict and plan.is_clean(value, context, call.time):
+                        continue
+            yield index
+
+    def _faults(self, call: Call) -> tuple[list[Fault], Any]:
+        """As `_examine`, with what the log says of the call's ending and result."""
+        faults, value = self._examine(call)
+        if call.result is not None and len(call.result) > self._most_result:
+            faults.append(self._large_result(len(call.result)))
+        if faults and call.stop_reason and (cut_off := token_limit_hint(call.stop_reason)):
+            for fault in faults:  # providers close or empty an object that they could not finish
+                if fault.rule == "schema.required" and not fault.hint:
+                    fault.hint = cut_off
+        return _first_of(faults) if len(faults) > MAX_FAULTS else faults, value
+
+    def _concluded(self, call: Call, value: Any, findings: list[Finding]) -> Outcome:
+        violations: list[Finding] = []
+        warnings: list[Finding] = []
+        for finding in findings:
+            is_warning = finding.rule.startswith(_WARNINGS) and finding.rule not in self._promoted
+            (warnings if is_warning else violations).append(finding)
+        return self._outcome(call, value, violations, warnings, self.policy.refusal.style)
 
     def _rerun(self, call: Call) -> list[Fault]:
         return self._examine(call, hints=False)[0]

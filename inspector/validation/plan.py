@@ -16,6 +16,7 @@ from inspector.validation.rules.base import Breach, Check, Rule, no_context
 from inspector.validation.rules.untyped import as_declared
 from inspector.validation.schema.check import SchemaCheck
 from inspector.validation.schema.document import Schema
+from inspector.validation.schema.parts import Test
 from inspector.validation.schema.rewriting import without
 
 if TYPE_CHECKING:
@@ -53,6 +54,12 @@ class ToolRules:
         listed = [(pointer, *rule) for pointer, rules in settings.arguments.items() for rule in rules.items()]
         self._rules = [compiled(*entry) for entry in sorted(listed, key=lambda entry: entry[2].stage == "authority")]
         self.is_empty = not self._rules and not self.inject
+
+    @property
+    def by_key(self) -> list[tuple[str, Check]] | None:
+        """Each rule with its key, if all are plain rules on top-level arguments."""
+        plain = [(rule.key, rule.check) for rule in self._rules if rule.key is not None and callable(rule.check)]
+        return plain if len(plain) == len(self._rules) and not self.inject else None
 
     def add_faults(
         self, arguments: dict[str, Any], context: Mapping[str, Any], time: float | None, faults: list[Fault]
@@ -122,6 +129,9 @@ class Plan:
         if self.schema is not None:
             strict, formats = policy.unknown_arguments == "reject" or model is not None, policy.formats == "assert"
             self._check = SchemaCheck(self.schema, reject_unknown=strict, formats=formats)
+        passes, by_key = self._check and self._check.quick_test, rules.by_key if rules else []
+        self.is_clean = _quick_test(passes, by_key) if passes and by_key is not None and not model else None
+        """True only where `faults` would find nothing. None if there is no quicker way to tell."""
 
     def faults(
         self, text: str, arguments: dict[str, Any], context: Mapping[str, Any], time: float | None
@@ -165,6 +175,20 @@ class Plan:
                         fault.message = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "…", fault.message)
                 faults.append(fault)
         return faults
+
+
+def _quick_test(
+    passes: Test, rules: list[tuple[str, Check]]
+) -> Callable[[dict[str, Any], Mapping[str, Any], float | None], bool]:
+    def is_clean(arguments: dict[str, Any], context: Mapping[str, Any], time: float | None) -> bool:
+        if not passes(arguments):
+            return False
+        for key, check in rules:  # noqa: SIM110 (a generator would cost more than most checks)
+            if key in arguments and check(arguments[key], context, time):
+                return False
+        return True
+
+    return is_clean
 
 
 def _injected_value_refused(name: str, breach: Breach) -> Fault:

@@ -142,7 +142,9 @@ def test_ordinary_text_is_left_alone(render):
     values = {"path": "task-management/sk-learn.txt", "max_tokens": 5, "lines": "npm i lodash@4.17.21, basic settings"}
     values |= {"key": "colour", "sort_key": "name", "bypass": "yes", "author": "Ana", "note": "the token is invalid"}
     call = Call("read_file", json.dumps(values))
-    assert render("jsonl", [call], redact=()) == render("jsonl", [call])
+    redacted, plain = (json.loads(render("jsonl", [call], redact=names)) for names in ((), None))
+    assert any(finding["fix"] for finding in plain["violations"])
+    assert redacted == plain | {"violations": [finding | {"fix": None} for finding in plain["violations"]]}
 
 
 def test_a_masked_log_replays_to_the_same_verdicts_under_address_rules(render, setup, tmp_path):

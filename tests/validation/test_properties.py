@@ -37,6 +37,14 @@ SCHEMAS = st.recursive(
     ),
     max_leaves=6,
 )
+WARNED = [json.dumps({"a": value}) for value in (2**60, "C:\temp", "x</parameter>", "../x", "b", ["../x"])]
+SETTINGS = [
+    {},
+    {"inject": ["a"]},
+    {"arguments": {"/a": {"path": {"root": "/r"}, "owner": {"context": "me"}}}},
+    {"arguments": {"/a/*": {"path": {"root": "/r"}}}},
+    {"arguments": {"/a": {"schema": {"maxLength": 1}}}},
+]
 RULED = judge_of(
     having(a={"type": "string"}, b={}),
     {"arguments": {"/*": {"path": {"root": "/r"}, "arithmetic": {}, "url": {"hosts": ["example.com"]}}}},
@@ -64,6 +72,14 @@ def test_every_span_lies_on_its_pointers_value(schema, text):
             assert covered == value_at(
                 value, parent_of(finding.pointer) if "required" in finding.rule else finding.pointer
             )
+
+
+@given(SCHEMAS, st.lists(TEXTS | DAMAGED | st.sampled_from(WARNED), max_size=6), st.sampled_from(SETTINGS))
+def test_judging_together_is_judging_each(schema, texts, settings):
+    judge = judge_of({"additionalProperties": schema}, settings, limits={"argument_bytes": 60, "result_chars": 500})
+    variations = [{}, {"context": {"me": "a"}}, {"result": "x" * 501}, {"free_text": True}]
+    calls = [Call(tool, text, **more) for text in [*texts, "{}", None] for tool in "tu" for more in variations]
+    assert judge.judge_all(calls) == list(map(judge.judge, calls))
 
 
 @given(SCHEMAS, VALUES)

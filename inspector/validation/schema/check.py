@@ -11,7 +11,7 @@ from inspector.validation.pointers import name_of
 from inspector.validation.schema import patterns
 from inspector.validation.schema.diagnosis import Diagnosis, broken
 from inspector.validation.schema.document import BadSchema, Schema
-from inspector.validation.schema.parts import Compiled
+from inspector.validation.schema.parts import Compiled, Test
 
 
 class SchemaCheck:
@@ -21,6 +21,15 @@ class SchemaCheck:
             self._compiled = Compiled(schema, reject_unknown=reject_unknown, formats=formats)
         except BadSchema as flaw:
             self._compiled = flaw
+
+    @property
+    def quick_test(self) -> Test | None:
+        """True only for a value with no faults. None for a schema that is broken, or must be timed."""
+        compiled = self._compiled
+        if isinstance(compiled, BadSchema) or compiled.timed:
+            return None
+        is_valid, is_closed = compiled.is_valid, compiled.is_valid_closed
+        return (lambda value: is_closed(value) and is_valid(value)) if is_closed else is_valid
 
     def faults(self, value: Any, pointer: str = "") -> Sequence[Fault]:
         """`pointer` is where the value stands in the arguments."""
