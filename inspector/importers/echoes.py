@@ -5,7 +5,7 @@ alike. So a call is also known by its place, a hash of the user's messages and t
 """
 
 import re
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Generic, TypeVar
@@ -87,6 +87,7 @@ class Echoes(Generic[Kept]):
 
     def __init__(self, revive: Callable[[str], Kept]) -> None:
         self._index: OrderedDict[int, list[_Known[Kept]]] = OrderedDict()  # the least recently used first
+        self._unfiled: deque[tuple[Sighting, Kept, str]] = deque()  # from replies, until a history asks for them
         self._forgotten = Forgotten()
         self._revive = revive
         self._request = 0
@@ -96,6 +97,15 @@ class Echoes(Generic[Kept]):
         self._request += 1
 
     def remember(self, seen: Sighting, kept: Kept, trace: str, *, from_reply: bool) -> None:
+        if not from_reply:
+            self._enter(seen, kept, trace, from_reply=False)
+            return
+        self._unfiled.append((seen, kept, trace))
+        if len(self._unfiled) > limits.REMEMBERED_CALLS:
+            seen, _, trace = self._unfiled.popleft()
+            self._forgotten.add(_exact_keys(seen)[is_telling(seen.id)], trace)
+
+    def _enter(self, seen: Sighting, kept: Kept, trace: str, *, from_reply: bool) -> None:
         exact, loose = _exact_keys(seen), _loose_keys(seen)
         known = _Known(kept, trace, seen.id, seen.prompt, from_reply, exact[is_telling(seen.id)])
         known.last_request = 0 if from_reply else self._request
@@ -103,6 +113,8 @@ class Echoes(Generic[Kept]):
             self._file(key, known)
 
     def recall(self, seen: Sighting) -> Kept | None:
+        while self._unfiled:
+            self._enter(*self._unfiled.popleft(), from_reply=True)
         keys = _exact_keys(seen)
         known = self._in_place(keys[0]) or self._moved(keys[1], seen) or self._old(seen) or self._rewritten(seen)
         if known is None:

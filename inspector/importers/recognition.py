@@ -11,7 +11,7 @@ from inspector.importers.paths import EVERY, Steps
 from inspector.importers.record import Record
 from inspector.importers.registry import formats
 from inspector.importers.values import dicts
-from inspector.importers.wrappers import identities, time_of
+from inspector.importers.wrappers import LOGGERS_TEXT_KEYS, identities, time_of
 from inspector.records import Call, Problem
 
 _SAMPLE = 20  # the records looked at once a format may fit, in case another fits better
@@ -57,9 +57,11 @@ def best_for(record: Record, named: Format | None) -> Choice | None:
     best = _best_of(candidates, record, ())
     if (best and best.score >= LIKELY) or (named and not named.unwraps):
         return best
-    # A provider's reader finds its payloads anywhere, so only a sure sign outweighs it.
-    enough = CERTAIN if best else LIKELY
     for wrapper, inner in _wrapped(record, ()):
+        # A provider's reader finds its payloads anywhere, so only a sure sign outweighs it. The frameworks' formats
+        # have looked everywhere but in text, so in a logger's message their usual sign is enough.
+        is_message = wrapper[0] in LOGGERS_TEXT_KEYS and isinstance(record.value[wrapper[0]], str)
+        enough = CERTAIN if best and not is_message else LIKELY
         choice = _best_of(candidates, inner, wrapper)
         # A list of tools and arguments beside a conversation is a summary of it, or the calls that a test expects.
         if choice and choice.score >= enough and not (best and EVERY in wrapper and choice.format is native.FORMAT):

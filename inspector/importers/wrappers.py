@@ -3,6 +3,7 @@
 from inspector.importers.times import parse_time
 from inspector.importers.values import Json, as_name, dig, first
 
+LOGGERS_TEXT_KEYS = ("message", "msg", "log", "textPayload")
 _TIME_KEYS = (
     "timestamp",
     "time",

@@ -9,7 +9,8 @@ from inspector.importers.record import Record
 from inspector.importers.values import Json, dicts
 from inspector.records import Call
 
-_OWN_CHUNKS = ("start-step", "step-start", "text-start", "text-delta", "tool-input-start")
+_STREAM_ONLY = ("start-step", "text-start", "text-delta", "tool-input-start")
+_OWN_CHUNKS = (*_STREAM_ONLY, "step-start")
 
 
 def _is_telltale(value: Json) -> bool:
@@ -32,6 +33,11 @@ class _Reader(HistoryReader):
     def feed(self, record: Record) -> Iterable[Call]:
         if is_chunk(record.value):
             return self.conversations.append(self._stream, self._stream.add(record))
+        for key, member in record.value.items():  # a whole stream, under a key of a logger's record
+            if any(chunk.get("type") in _STREAM_ONLY for chunk in dicts(member)):
+                chunks = (record.inner(chunk, f"{key}[{index}]") for index, chunk in enumerate(dicts(member)))
+                events = [event for chunk in chunks for event in self._stream.add(chunk)]
+                return self.conversations.append(self._stream, events + self._stream.flush())
         return super().feed(record)
 
     def finish(self) -> Iterable[Call]:

@@ -32,6 +32,7 @@ _CALL_ITEMS = {"function_call", "custom_tool_call", *_BUILT_IN_CALLS}
 _RESULT_ITEMS = {f"{kind}_output" for kind in _CALL_ITEMS} | {"function_call_result"}  # the last in the Agents SDK
 _SPEAKERS = {"user_input": "user", "model_output": "assistant"}  # in Gemini's Interactions API
 _ITEMS = _CALL_ITEMS | _RESULT_ITEMS | {"function_result", *_SPEAKERS}
+_TEXT_KEYS = frozenset(("type", "text"))
 _SILENT_BLOCKS = ("thinking", "reasoning", "redacted_thinking")
 
 
@@ -158,7 +159,7 @@ def _read_blocks(content: object, role: str, record: Record, position: str) -> l
             said.append(block)
         elif not isinstance(block, dict):
             continue
-        elif block.get("type") != "text" and (event := read_block(block, record, f"{position}[{index}]")):
+        elif not block.keys() <= _TEXT_KEYS and (event := read_block(block, record, f"{position}[{index}]")):
             (calls if isinstance(event, Call) else answers).append(event)
         elif isinstance(text := block.get("text"), str) and text:
             said += [] if block.get("thought") or block.get("type") in _SILENT_BLOCKS else [text]

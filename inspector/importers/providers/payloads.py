@@ -23,7 +23,7 @@ from inspector.importers.providers.mcp import is_rpc
 from inspector.importers.providers.messages import is_message, read_messages
 from inspector.importers.record import Record
 from inspector.importers.values import Json, as_name, dicts, dig, first, text_of
-from inspector.importers.wrappers import identities
+from inspector.importers.wrappers import LOGGERS_TEXT_KEYS, identities
 from inspector.records import Message, Toolset
 
 DIALECTS = (
@@ -43,7 +43,6 @@ _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instructi
 _UNSEARCHED = frozenset(
     (*_SYSTEM_KEYS, "headers", "rawHeaders", "cookies", "usage", "response_format", "tool_choice", "model", "id")
 )
-_LOGGERS_TEXT_KEYS = ("message", "msg", "log", "textPayload")
 # What may stand beside a reply's own keys. Gemini's SDK adds the calls that it made by itself.
 _REQUEST_KEYS = frozenset(
     (*_HISTORY_KEYS, "request", "automatic_function_calling_history", "automaticFunctionCallingHistory")
@@ -118,7 +117,7 @@ class Payloads:
             if is_reply and key not in _REQUEST_KEYS:
                 continue
             if isinstance(member, str):
-                member = self.record.embedded(member) if key in _LOGGERS_TEXT_KEYS else self._opened(member)
+                member = self.record.embedded(member) if key in LOGGERS_TEXT_KEYS else self._opened(member)
             if not _is_history(body, key, member):
                 if isinstance(member, dict | list):
                     self.search(member, position + key, depth + 1)
@@ -142,7 +141,9 @@ class Payloads:
         if len(self.requests) < 2 and len(self.replies) < 2:
             return False
         prompts = {_first_prompt(self.record.decoded(each.body[each.key])) for each in self.requests} - {None}
-        named = {(each.dialect.name, as_name(each.body.get("id"))) for each in self.replies if each.dialect}
+        named = {
+            (each.dialect.name, str(each.body["id"])) for each in self.replies if each.dialect and "id" in each.body
+        }
         return len(prompts) > 1 or len(named) > len({dialect for dialect, _ in named})
 
     def request(self) -> Exchange | None:
@@ -207,6 +208,8 @@ def _offered(body: Json, listing: object, messages: object) -> Toolset | None:
     ]
     if changes and (added := [message["tools"] for message in changes if isinstance(message.get("tools"), list)]):
         listing = [listing, *added]
+    if not listing:
+        return None
     hidden = changes or isinstance(body.get("prompt"), dict) or first(body, "cachedContent", "cached_content")
     return read_toolset(listing, complete=not hidden)
 

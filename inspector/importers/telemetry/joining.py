@@ -40,7 +40,7 @@ def _describe(calls: list[tuple[Call, Step]], steps: list[Step]) -> None:
         call.turn = step.id or str(step.start or call.line)
         if shared or step.context:
             call.context = shared | (step.context or {}) | (call.context or {})
-        toolset = call.toolset = fuller(step.toolset, defined)
+        toolset = call.toolset = fuller(step.toolset, defined) if defined else step.toolset
         # Frameworks leave some tools out of what they record, such as handoffs.
         ran = call.recorded == "ran" or call.result is not None
         if toolset and toolset.complete and call.tool not in toolset.tools and ran and seems_to_have_run(call):

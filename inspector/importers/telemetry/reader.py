@@ -54,7 +54,7 @@ class SpanReader:
             for steps in self._backlog.traces():
                 awaiting.hear(steps)
                 calls = conversations.add(Exchange(reply=join(steps), trace=steps[0].trace, standalone=True))
-                yield from awaiting.add(calls)
+                yield from awaiting.add(calls) if awaiting.held or any(step.reply for step in steps) else calls
             yield from awaiting.held
         except sqlite3.Error as error:
             raise _no_room(error) from error

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.importers.payloads import TOOLS, calls_in, fields, lines
+from tests.importers.payloads import TOOLS, calls_in, fields, lines, user
 
 ID = "call_AbCdEfGh"
 ASKED = {"type": "human", "content": "go"}
@@ -48,3 +48,8 @@ def test_chunks_that_stop_early_give_the_cut_off_text():
 def test_a_traced_rows_metadata_gives_the_definitions():
     (call,) = calls_in(lines({"input": [ASKED], "output": CALLED, "metadata": {"invocation_params": {"tools": TOOLS}}}))
     assert list(call.toolset.tools) == ["find"]
+
+
+def test_messages_in_a_loggers_text_are_read_although_a_providers_stand_beside_them():
+    row = {"input": [user("go")], "output": {"messages": [ASKED, CALLED]}}
+    assert fields(calls_in(lines({"level": "info", "message": lines([row])})), "id") == [ID]

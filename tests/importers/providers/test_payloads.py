@@ -25,6 +25,7 @@ from tests.importers.payloads import (
 
 ARGUMENTS = '{"q": "a"}'
 FUNCTION = {"name": "find", "args": {"q": "a"}}
+HERMES = f'{{"name": "find", "arguments": {ARGUMENTS}}}'
 GLAIVE = f"""{{"name": "find", "arguments": '{ARGUMENTS}'}}"""
 RPC = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "find", "arguments": {"q": "a"}}}
 RUN = {
@@ -88,7 +89,15 @@ LOGS = {
     ),
     "the role ai": lines([user("go"), asks("c") | {"role": "ai"}]),
     "Glaive's tag": lines({"chat": f"USER: go\nASSISTANT: <functioncall> {GLAIVE} <|endoftext|>"}),
-    "a bare transcript": f'<|im_start|>assistant\n<tool_call>\n{{"name": "find", "arguments": {ARGUMENTS}}}\n</tool_call>',
+    "a bare transcript": f"<|im_start|>assistant\n<tool_call>\n{HERMES}\n</tool_call>",
+    "chunks under a key": lines(
+        {
+            "chunks": [
+                {"type": "tool-input-start", "toolCallId": "c", "toolName": "find"},
+                {"type": "tool-input-delta", "toolCallId": "c", "inputTextDelta": ARGUMENTS},
+            ]
+        }
+    ),
     "framed messages": f"Content-Length: 99\r\n\r\n{json.dumps(RPC)}",
 }
 
