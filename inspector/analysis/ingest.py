@@ -58,7 +58,8 @@ class Importer:
         present = {log: log == "-" or os.path.lexists(log) for log in found.logs}
         # A mistyped name is reported, but is nothing for the workspace to remember.
         missing = [Problem(log, None, "no such file") for log in present if not present[log]]
-        finished = Finished(problems=missing, skipped=found.skipped)
+        mistaken = [Problem(path, None, "this is the workspace itself, not a log") for path in paths if own(path)]
+        finished = Finished(problems=missing + mistaken, skipped=found.skipped)
         with Writer.of(self._workspace.connection) as writer:
             if not keep_verdicts:
                 self._adopt_setup(writer)
@@ -113,7 +114,7 @@ class Importer:
             with writer.transaction():
                 writer.forget_problems(reading.log, reading.from_line)
         calls = self._bookmarks.calls_before(reading.resumed) if reading.resumed else 0
-        merger = Merger(self._workspace, writer, self._reader.judge, reading.overlaps) if reading.overlaps else None
+        merger = Merger(self._workspace, writer, self._appender, reading.overlaps) if reading.overlaps else None
         added_before = finished.added
         for step, chunk, last in steps:
             if step.reads:

@@ -7,7 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from inspector.records import Finding, Judged, Span
+from inspector.importers.providers.messages import ROLES
+from inspector.records import Finding, Judged, Message, Span
 from inspector.validation.parsing import Malformed, parse_arguments
 from inspector.validation.pointers import leaves
 from inspector.workspace.store import Workspace
@@ -17,7 +18,7 @@ REACH = 5000
 
 SourceKind = Literal["tool_result", "user", "system"]
 
-_KINDS: dict[str, SourceKind] = {"user": "user", "system": "system", "tool": "tool_result"}
+_KINDS: dict[str | None, SourceKind] = {"user": "user", "system": "system", "tool": "tool_result"}
 _TRIVIAL_WORDS = {"true", "false", "null", "none", "undefined"}
 _LEAST_BYTES = 4
 _MOST_CHARS = 2000
@@ -81,12 +82,17 @@ def _passages(trace: list[Judged]) -> Iterator[_Passage]:
     current = trace[-1]
     for judged in trace:
         call = judged.call
-        said = [(_KINDS.get(message.role), message.text, False) for message in call.messages]
+        said = [(_kind(message), message.text, False) for message in call.messages]
         # The calls of one turn are made before any of their results are seen.
         if judged is not current and (call.turn is None or call.turn != current.call.turn):
             said.append(("tool_result", call.result or "", True))
-            said += [(_KINDS.get(message.role), message.text, False) for message in call.closing]
+            said += [(_kind(message), message.text, False) for message in call.closing]
         yield from (_Passage(kind, text, text.casefold(), judged, result) for kind, text, result in said if kind)
+
+
+def _kind(message: Message) -> SourceKind | None:
+    """A native log keeps whatever names for roles its writer used."""
+    return _KINDS.get(ROLES.get(message.role.lower()))
 
 
 def _values_by_pointer(arguments: str | None) -> dict[str, list[str]]:

@@ -29,18 +29,33 @@ def opened(output: Path | None) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     else:
-        _refuse_an_input(output)
+        refuse_an_input("--output", output)
         with replacing(output) as stream:
             yield stream
 
 
-def _refuse_an_input(output: Path) -> None:
+def refuse_an_input(flag: str, target: Path, but: str = "") -> None:
+    """Raise if the running command reads the file that `flag` names, other than as its parameter `but`."""
     context = click.get_current_context(silent=True)
-    given = context.params if context else {}
+    given = {name: value for name, value in context.params.items() if name != but} if context else {}
     inputs = [each for name in ("logs", "cases", "scenarios") for each in given.get(name, ())]
-    inputs += map(given.get, ("db", "policy", "tools", "baseline", "before", "after"))
-    if output.is_file() and any(each and Path(each).exists() and output.samefile(each) for each in inputs):
-        raise InspectorError(f"--output would overwrite {output}, which this command reads")
+    inputs += filter(None, map(given.get, ("db", "policy", "tools", "baseline", "before", "after")))
+    if target.is_file() and any(_reads(Path(each), target) for each in inputs):
+        raise InspectorError(f"{flag} would overwrite {target}, which this command reads")
+    if given.get("db"):
+        from inspector.workspace.store import Workspace
+
+        with Workspace.open(given["db"]) as workspace:
+            if workspace.relies_on(target):
+                raise InspectorError(f"{flag} would overwrite {target}, which {workspace.path} relies on")
+
+
+def _reads(source: Path, file: Path) -> bool:
+    if source.is_dir() and file.resolve().is_relative_to(source.resolve()):
+        from inspector.importers.reading import find_logs
+
+        return bool(find_logs([source], leave=lambda other: Path(other).resolve() != file.resolve()).logs)
+    return source.exists() and file.samefile(source)
 
 
 def redact_remarks(names: Sequence[str]) -> None:

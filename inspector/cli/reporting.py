@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from inspector.analysis.tally import Tally
 from inspector.cli.options import FILE, grouped, output_option
-from inspector.cli.output import redact_remarks, warn
+from inspector.cli.output import redact_remarks, refuse_an_input, warn
 from inspector.records import Problem
 from inspector.reports.report import FORMATS, Report
 from inspector.reports.wording import counted, summary
@@ -72,6 +72,8 @@ def _style(format: str, only: tuple[str, ...], redact: Sequence[str] | None, out
 
 
 def _gate(strict: bool, baseline: Path | None, write_baseline: Path | None) -> Gate:
+    if write_baseline:
+        refuse_an_input("--write-baseline", write_baseline, but="baseline")
     if baseline is None:
         return Gate(strict, None, write_baseline)
     from inspector.analysis.baseline import Baseline

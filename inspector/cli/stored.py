@@ -4,7 +4,9 @@ from collections import Counter
 
 from msgspec import structs
 
+from inspector.cli.output import warn
 from inspector.reports.report import Report
+from inspector.reports.wording import counted
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
 
@@ -27,3 +29,5 @@ def report_stored(workspace: Workspace, filter: str, report: Report) -> None:
             filter += " rule:*"
         for judged in workspace.judged(filter):
             report.add(judged)
+    if unread := len(workspace.problems()):
+        warn(f"{counted(unread, 'part')} of the logs could not be read at import; importing them again names each")

@@ -13,10 +13,7 @@ from inspector.workspace.store import Workspace
 
 def export(workspace: Workspace, filter: str, format: str, path: Path, redact: Sequence[str] | None) -> int:
     """Returns how many calls matched. Every call that a filter chose is listed, whatever its verdict."""
-    if path.resolve() in {
-        workspace.path.resolve(),
-        *(Path(log.path).resolve() for log in workspace.logs() if log.path),
-    }:
+    if workspace.relies_on(path):
         raise InspectorError(f"{path.name} is open in this workspace; export to another file")
     only = get_args(Verdict) if filter.strip() else ()
     with replacing(path) as stream, workspace.connection.reading():

@@ -16,18 +16,24 @@ _decoder: Any = cache(msgspec.json.Decoder)
 
 
 def to_cell(text: str | None) -> str | bytes | None:
-    """SQLite's TEXT cannot hold a lone surrogate, so such text becomes a BLOB."""
-    if text is None or text.isascii():
-        return text
+    """SQLite's TEXT cannot hold a lone surrogate, and its functions stop at a NUL, so such text becomes a BLOB."""
+    return text if text is None or is_plain(text) else text.encode(errors="surrogatepass")
+
+
+def is_plain(text: str) -> bool:
     try:
-        text.encode()
+        return "\0" not in text and (text.isascii() or bool(text.encode()))
     except UnicodeEncodeError:
-        return text.encode(errors="surrogatepass")
-    return text
+        return False
 
 
 def from_cell(cell: Any) -> Any:
     return cell.decode(errors="surrogatepass") if type(cell) is bytes else cell
+
+
+def blob_contains(cell: bytes, text: str | bytes) -> bool:
+    """An SQL function, for the text that SQLite's own cannot search. Letter case does not count."""
+    return from_cell(text).casefold() in from_cell(cell).casefold()
 
 
 def to_json_cell(value: object) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from inspector.errors import InspectorError
+from inspector.workspace.cells import blob_contains
 from inspector.workspace.migrations import APPLICATION_ID, VERSION, migrations
 
 PATIENCE_SECONDS = 5.0
@@ -87,6 +88,7 @@ class Connection:
             raise InspectorError(f"{self.path} is empty; `inspector import LOG --db FILE` fills it")
         if version > VERSION:
             raise InspectorError(f"{self.path} was made by a newer version of the inspector; upgrade to open it")
+        self.sqlite.create_function("blob_contains", 2, blob_contains, deterministic=True)
         self.sqlite.execute("pragma synchronous = normal")  # with a write-ahead log, this cannot corrupt
         if version < VERSION:
             self.require_writable()

@@ -34,6 +34,11 @@ CHOICES = {
 MAX_TERMS = 100
 MAX_VALUE_CHARS = 4000
 
+_CONNECTIVES = {
+    "and": "a call must match every term, so leave this out",
+    "or": "for either of two values, write tool:a,b",
+    "not": "to exclude, write -tool:a",
+}
 # A colon before a slash belongs to a URL or a drive, unless the word before it is one of our fields.
 _HEAD = re.compile(rf"(-(?=\S))?(?:((?ai:{'|'.join(FIELDS)})):|([A-Za-z]+):(?![/\\\s]|\Z))?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
@@ -74,6 +79,10 @@ def parse(text: str) -> list[Term]:
         for value in each.values:
             _check(each, value)
         terms.append(each)
+    for before, word, after in zip(terms, terms[1:], terms[2:], strict=False):
+        advice = _CONNECTIVES.get(text[slice(*word.span)].lower())
+        if advice and before.field and after.field:
+            raise FilterError(f"{advice}. To search for this word, put it in quotes", word.span)
     return terms
 
 

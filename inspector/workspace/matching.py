@@ -1,19 +1,21 @@
 """Relate calls that are being imported to those that are stored already."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from inspector.importers.echoes import is_telling
 from inspector.records import Call
 from inspector.text import to_json
-from inspector.workspace.cells import from_cell, to_cell
+from inspector.workspace.cells import from_cell
 from inspector.workspace.database import Connection, explained
 from inspector.workspace.packing import CallRows
 from inspector.workspace.selection import RUN
 
-_IDENTITY = ("id", "time", "tool", "arguments")  # not the trace, whose name may have been made up from the file's
-_LEARNED = ("result", "recorded", "model", "stop_reason", "context", "toolset", "closing")
+_IDENTITY = ("id", "time", "tool", "arguments")  # not the trace, whose name may have been made up from the content
+_LEARNED = ("result", "recorded", "model", "stop_reason", "context", "toolset", "messages", "closing", "trace", "turn")
+_CELLS = (*_IDENTITY, *_LEARNED, "position")
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -37,79 +39,93 @@ class Matcher:
 
     def _list_stored(self, connection: Connection, logs: Collection[int]) -> None:
         self._sqlite.execute(
-            "create temp table if not exists unmatched (key, n, log, line, state, primary key (key, n)) without rowid"
+            """create temp table if not exists unmatched (key, n, log, line, state, unfinished, primary key (key, n))
+            without rowid"""
+        )
+        self._sqlite.execute(
+            "create index if not exists unfinished on unmatched (unfinished) where unfinished is not null"
         )
         self._sqlite.execute("delete from unmatched")
         stored = connection.each(
-            f"""select n, log, line, {", ".join(_IDENTITY + _LEARNED)} from recordings
-            where n in ({_numbers()})""",
+            f"""select r.n, r.log, r.line, k.rule = 'json.syntax' or coalesce(r.arguments, '') = '',
+                {", ".join(f"r.{name}" for name in _CELLS)}
+            from kinds k cross join outcomes o on o.kind = k.id cross join recordings r on r.n = o.n
+            where k.run = {RUN} and k.log in (select value from json_each(?))""",
             [to_json(list(logs))],
         )
-        rows = ((_key(cells), n, log, line, _state(cells)) for n, log, line, *cells in stored)
-        self._sqlite.executemany("insert into unmatched values (?, ?, ?, ?, ?)", rows)
-        self._sqlite.execute("create temp table if not exists cut_off (id, line, n, primary key (id, line, n))")
-        self._sqlite.execute("delete from cut_off")
-        self._sqlite.execute(
-            f"insert into cut_off select id, line, n from recordings where n in ({_numbers(cut_off=True)})",
-            [to_json(list(logs))],
+        rows = (
+            (_key(*cells[: len(_IDENTITY)]), n, log, line, hash(tuple(cells)), _place(cells, line) if cut else None)
+            for n, log, line, cut, *cells in stored
         )
+        self._sqlite.executemany("insert into unmatched values (?, ?, ?, ?, ?, ?)", rows)
 
     def matches(self, calls: list[Call]) -> Iterator[Match | None]:
         """Within a transaction: the stored call that each is, if any. One that has moved gets its new line."""
         columns, nulls = CallRows(calls, "").columns, [None] * len(calls)
-        rows = zip(*(columns.get(name, nulls) for name in _IDENTITY + _LEARNED), strict=True)
+        rows = zip(*(columns.get(name, nulls) for name in _CELLS), strict=True)
         for call, cells in zip(calls, rows, strict=True):
-            # With no id or time, a call that merely looks the same is the same only in a file that begins alike.
-            anonymous = call.id is None and call.time is None
-            match = None if anonymous and self._begins_alike is False else self._take(cells, call.line)
-            match = match or self._completed(call)
+            match = None
+            if found := self._same(*cells[: len(_IDENTITY)]) or self._completed(call, cells):
+                key, n, log, line, state = found
+                self._sqlite.execute("delete from unmatched where key = ? and n = ?", (key, n))
+                if call.line != line:
+                    self._sqlite.execute("update recordings set line = ? where n = ?", (call.line, n))
+                match = Match(n, log, state != hash(cells))
             if self._begins_alike is None:
                 self._begins_alike = match is not None
             yield match
 
-    def _take(self, cells: Any, line: int | None) -> Match | None:
-        key = _key(cells)
-        found = self._sqlite.execute(
-            "select n, log, line, state from unmatched where key = ? order by n limit 1", [key]
-        )
-        for n, log, stored_line, state in found.fetchall():
-            self._sqlite.execute("delete from unmatched where key = ? and n = ?", (key, n))
-            if line != stored_line:
-                self._sqlite.execute("update recordings set line = ? where n = ?", (line, n))
-            return Match(n, log, state != _state(cells))
+    def _same(self, id: Any, time: float | None, tool: Any, arguments: Any) -> Any:
+        """The stored call with these cells, or with these but for an id or time that its log did not yet give."""
+        sql = "select key, n, log, line, state from unmatched where key = ? order by n limit 1"
+        for marks in dict.fromkeys([(id, time), (id, None), (None, time), (None, None)]):
+            # With no id or time, a call that merely looks the same is the same only in a file that begins alike.
+            if marks == (None, None) and self._begins_alike is False:
+                break
+            if found := self._sqlite.execute(sql, [_key(*marks, tool, arguments)]).fetchone():
+                return found
         return None
 
-    def _completed(self, call: Call) -> Match | None:
-        """The stored call that was this one while its reply was still streaming."""
-        sql = """select c.rowid, c.n, r.log, r.arguments from cut_off c join recordings r using (n)
-            where c.id = ? and c.line is ? and r.tool = ? and r.time is ?"""
-        alike = self._sqlite.execute(sql, (to_cell(call.id), call.line, to_cell(call.tool), call.time))
-        for row, n, log, beginning in alike.fetchall():
-            if call.arguments != (text := from_cell(beginning)) and (call.arguments or "").startswith(text):
-                self._sqlite.execute("delete from cut_off where rowid = ?", [row])
-                return Match(n, log, True)
+    def _completed(self, call: Call, cells: Sequence[Any]) -> Any:
+        """The stored call that was this one before all of its arguments had been written."""
+        sql = """select u.key, u.n, u.log, u.line, u.state, r.arguments from unmatched u join recordings r using (n)
+            where u.unfinished = ? and r.result is null and (r.time is null or r.time = ?) order by u.n"""
+        for *found, cell in self._sqlite.execute(sql, (_place(cells, call.line), call.time)).fetchall():
+            beginning, whole = from_cell(cell) or "", call.arguments or ""
+            evident = beginning or call.id is not None or call.time is not None
+            if evident and whole != beginning and whole.startswith(beginning):
+                return found
         return None
 
 
-def _numbers(*, cut_off: bool = False) -> str:
-    """A query for the calls of the logs in a JSON array; with `cut_off`, those whose arguments do not parse."""
-    return f"""select n from outcomes where kind in (select id from kinds where run = {RUN}
-        and log in (select value from json_each(?)) {"and rule = 'json.syntax'" if cut_off else ""})"""
+def _key(id: Any, time: float | None, tool: Any, arguments: Any) -> int:
+    """A span that is written later may give a call a better time, so a random id counts alone."""
+    return hash((id, None if is_telling(from_cell(id)) else time, tool, arguments))
 
 
-def _key(cells: Any) -> int:
-    return hash(tuple(cells[: len(_IDENTITY)]))
+def _place(cells: Sequence[Any], line: int | None) -> int:
+    """What stays the same while a call's arguments are still arriving."""
+    id, _, tool, *_, position = cells
+    return hash((id, None if is_telling(from_cell(id)) else (line, position), tool))
 
 
-def _state(cells: Any) -> int:
-    return hash(tuple(cells[len(_IDENTITY) :]))
+class Attempt(Struct, frozen=True, gc=False):
+    """What counting retries needs of a stored call."""
+
+    n: int
+    log: int
+    trace: str
+    tool: str
+    turn: str | None
+    rejected: bool
+    ran: bool
+    exhausted: bool
 
 
-def earlier_attempts(
-    connection: Connection, traces: Collection[str | None], stored: int
-) -> Iterator[tuple[str, str, str | None, bool, bool]]:
-    """The trace, tool, turn, and whether rejected and ran, of the calls in those traces that end by call `stored`."""
-    sql = f"""select r.trace, r.tool, r.turn, k.verdict = 'rejected', r.recorded is 'ran'
+def attempts(connection: Connection, traces: Collection[str | None], last: int) -> Iterator[Attempt]:
+    """In order, the calls of those of the traces that end by call `last`."""
+    sql = f"""select r.n, r.log, r.trace, r.tool, r.turn, k.verdict = 'rejected', r.recorded is 'ran',
+            exists (select 1 from faults where kind = k.id and rule = 'retry.exhausted')
         from json_each(?) j
         cross join trace_ranges t on t.trace in (j.value, cast(j.value as blob))
             and not exists (select 1 from trace_ranges where trace = t.trace and first > ?)
@@ -117,5 +133,5 @@ def earlier_attempts(
         cross join outcomes o on o.run = {RUN} and o.n = r.n
         cross join kinds k on k.id = o.kind
         order by r.n"""
-    for trace, tool, turn, rejected, ran in connection.each(sql, [to_json(list(traces)), stored]):
-        yield from_cell(trace), from_cell(tool), from_cell(turn), bool(rejected), bool(ran)
+    for n, log, trace, tool, turn, *facts in connection.each(sql, [to_json(list(traces)), last]):
+        yield Attempt(n, log, from_cell(trace), from_cell(tool), from_cell(turn), *map(bool, facts))

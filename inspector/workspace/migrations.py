@@ -7,8 +7,16 @@ VERSION = 1  # the number of migrations below, kept in the file's user_version
 
 migrations = Migrations("inspector")
 
-# Text that holds a lone surrogate is stored as a BLOB, so no table is STRICT.
-_FIRST_SCHEMA = """
+
+def _text_at(document: str, field: str) -> str:
+    """SQL for a JSON field. SQLite makes invalid UTF-8 of a lone surrogate, which GLOB takes for U+FFFD."""
+    value = f"json_extract({document}, '$.{field}')"
+    invalid = f"instr({document}, '\\ud') and {value} glob '*' || char(65533) || '*'"
+    return f"case when {invalid} then cast({value} as blob) else {value} end"
+
+
+# Text that holds a lone surrogate or a NUL is stored as a BLOB, so no table is STRICT.
+_FIRST_SCHEMA = f"""
 create table state (run integer, revision integer not null);
 insert into state values (null, 0);
 
@@ -55,7 +63,7 @@ create table details (
 
 create view calls as
 select c.n, c.id, c.trace, c.turn, c.time, c.model, c.tool, c.arguments, c.context, c.result, c.recorded,
-    c.stop_reason, k.verdict, nullif(k.rule, '') as rule, d.problem, json_extract(d.outcome, '$.refusal') as refusal,
+    c.stop_reason, k.verdict, nullif(k.rule, '') as rule, d.problem, {_text_at("d.outcome", "refusal")} as refusal,
     l.path as log, c.line, c.position
 from recordings c
 join logs l on l.id = c.log
@@ -64,9 +72,9 @@ join kinds k on k.id = o.kind
 left join details d on d.run = o.run and d.n = o.n;
 
 create view findings as
-select d.n, s.severity, json_extract(f.value, '$.rule') as rule, json_extract(f.value, '$.pointer') as pointer,
+select d.n, s.severity, json_extract(f.value, '$.rule') as rule, {_text_at("f.value", "pointer")} as pointer,
     json_extract(f.value, '$.span[0]') as span_start, json_extract(f.value, '$.span[1]') as span_end,
-    json_extract(f.value, '$.message') as message, json_extract(f.value, '$.hint') as hint
+    {_text_at("f.value", "message")} as message, {_text_at("f.value", "hint")} as hint
 from details d, (select 'violation' as severity union all select 'warning') s,
     json_each(d.outcome, '$.' || s.severity || 's') f
 where d.run = (select run from state);

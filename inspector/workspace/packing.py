@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from inspector.records import Call, Message, Outcome
-from inspector.workspace.cells import to_cell, to_json_cell
+from inspector.workspace.cells import is_plain, to_cell, to_json_cell
 from inspector.workspace.kinds import Fault, faults_of
 
 _TEXT_FIELDS = ("arguments", "result", "tool", "id", "trace", "turn", "model", "recorded", "stop_reason", "position")
@@ -88,11 +88,7 @@ def _member(call: Call, source: str) -> str | None:
 
 
 def _storable(column: list[Any]) -> list[Any]:
-    try:
-        "".join(filter(None, column)).encode()
-    except UnicodeEncodeError:
-        return [to_cell(text) for text in column]
-    return column
+    return column if is_plain("".join(filter(None, column))) else [to_cell(text) for text in column]
 
 
 def _ranges(traces: list[str | None]) -> list[tuple[str | bytes | None, int, int, int]]:

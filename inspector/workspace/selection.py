@@ -1,13 +1,15 @@
 """Compile a filter to SQL. Whatever the user typed travels as a parameter, never as part of the statement."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from msgspec import Struct
 
 from inspector.text import to_json
-from inspector.workspace.cells import to_cell
+from inspector.workspace.cells import is_plain, to_cell
 from inspector.workspace.filters import Term, Value, numbers_of, parse, time_of
 
 RUN = "(select run from state)"
@@ -79,15 +81,16 @@ def _condition(field: str, values: tuple[Value, ...]) -> Condition:
     words = [value.text.lower() for value in values]
     patterns = to_json([_pattern(value.text, value.quoted) for value in values])
     match field:
-        case "tool" | "model":
-            return _matches(f"k.{field}"), [patterns]
+        case "tool":
+            return _matches("k.tool"), [patterns]
+        case "model":
+            return _matches("nullif(k.model, '')"), [patterns]
         case "verdict" | "recorded":
             stored = ["" if word == "none" else word for word in words]
             return f"k.{field} in (select value from json_each(?))", [to_json(stored)]
         case "log":
-            return f"k.log in (select id from logs l where {_matches('l.name')} or {_matches('l.path')})", [
-                patterns
-            ] * 2
+            sql = f"k.log in (select id from logs l where {_matches('l.name')} or {_matches('l.path')})"
+            return sql, [patterns, to_json([_path_pattern(value) for value in values])]
         case "argument":
             return f"k.id in (select kind from faults f where {_matches('f.argument')})", [patterns]
         case "rule":
@@ -112,6 +115,14 @@ def _condition(field: str, values: tuple[Value, ...]) -> Condition:
 def _pattern(text: str, quoted: bool) -> str:
     """A GLOB pattern in which only an unquoted * is special."""
     return re.sub(r"[*?[]" if quoted else r"[?[]", r"[\g<0>]", text)
+
+
+def _path_pattern(value: Value) -> str:
+    """A relative path stands for any log whose own path ends with it."""
+    path = PurePath(value.text)
+    if path.is_absolute() or path.name == value.text:
+        return _pattern(value.text, value.quoted)
+    return "*" + _pattern(f"{os.sep}{path}", value.quoted)
 
 
 def _matches(column: str) -> str:
@@ -164,16 +175,19 @@ def _free_text(text: str) -> Condition:
 
 
 def _contains(column: str, text: str) -> Condition:
-    if "\0" in text:  # a pattern would end there
-        return f"instr(cast({column} as blob), ?)", [text.encode(errors="surrogatepass")]
+    in_text, parameters = _text_contains(column, text) if is_plain(text) else ("0", [])
+    return f"iif(typeof({column}) = 'blob', blob_contains({column}, ?), {in_text})", [to_cell(text), *parameters]
+
+
+def _text_contains(column: str, text: str) -> Condition:
     # LIKE ignores the case of ASCII letters only. It narrows the search, and the slower GLOB settles the others.
     other_letters = {letter for letter in text if not letter.isascii() and len(_cases(letter)) > 1}
     like = "".join("_" if letter in other_letters else re.sub(r"[%_\\]", r"\\\g<0>", letter) for letter in text)
-    sql = f"cast({column} as text) like cast(? as text) escape '\\'"
+    sql = f"{column} like ? escape '\\'"
     if not other_letters:
-        return sql, [to_cell(f"%{like}%")]
+        return sql, [f"%{like}%"]
     glob = "".join(f"[{cases}]" if len(cases := _cases(letter)) > 1 else _pattern(letter, True) for letter in text)
-    return f"({sql} and cast({column} as text) glob cast(? as text))", [to_cell(f"%{like}%"), to_cell(f"*{glob}*")]
+    return f"({sql} and {column} glob ?)", [f"%{like}%", f"*{glob}*"]
 
 
 def _cases(letter: str) -> str:

@@ -1,5 +1,6 @@
 """A workspace, as the window and the command line read it."""
 
+import re
 import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +17,7 @@ from inspector.text import cut, to_json
 from inspector.validation.setup import Setup
 from inspector.workspace import summaries
 from inspector.workspace.cells import from_cell, from_json_cell, to_cell, to_json_cell
-from inspector.workspace.database import Connection, explained, sole_writer
+from inspector.workspace.database import Connection, belongs_to, explained, sole_writer
 from inspector.workspace.loading import Loader
 from inspector.workspace.results import Bucket, Count, Edit, Facets, Group, Log, Row
 from inspector.workspace.selection import RUN, select
@@ -159,8 +160,9 @@ class Workspace:
 
     def find(self, name: str) -> int:
         """The number of a call named by its number, or else by a recorded id that only it has."""
-        if name.isascii() and name.isdigit() and len(name) < 16 and 0 < int(name) <= self.count():
-            return int(name)
+        number = re.fullmatch(r"#?([1-9][0-9]{0,14})", name)  # reports print it as #12
+        if number and int(number[1]) <= self.count():
+            return int(number[1])
         found = [n for (n,) in self.connection.all("select n from recordings where id = ? limit 6", [to_cell(name)])]
         if not found:
             raise InspectorError(f"no call has the number or id {cut(name, 80)}: {self.path} has {self.count():,}")
@@ -223,6 +225,11 @@ class Workspace:
         calls = self.facets().log
         logs = (map(from_cell, row) for row in self.connection.all("select name, path from logs order by id"))
         return [Log(name, path, calls.get(name, 0)) for name, path in logs]
+
+    def relies_on(self, path: Path) -> bool:
+        """Whether a file is this workspace, is kept beside it, or is one of its logs."""
+        logged = self.connection.value("select 1 from logs where path = ?", [to_cell(str(path.resolve()))])
+        return bool(logged) or belongs_to(self.path, str(path))
 
     def problems(self) -> list[Problem]:
         """What could not be read when the logs were last imported."""

@@ -104,11 +104,25 @@ class Writer:
         self._add_shared(call)
         # What was said last is no longer the closing once another call follows it.
         cells = {"closing": None} | {name: column[0] for name, column in call.columns.items()}
+        was = self._connection.value("select trace from recordings where n = ?", [n])
+        if cells.get("trace", was) != was:
+            self._move(n, was, cells["trace"])
         assignments = ", ".join(f"{name} = ?" for name in cells)
         self._sqlite.execute(f"update recordings set {assignments} where n = ?", [*cells.values(), n])
         self._sqlite.execute("delete from outcomes where run = ? and n = ?", (self.run, n))
         self._sqlite.execute("delete from details where run = ? and n = ?", (self.run, n))
         self.add_outcomes(n, outcome)
+
+    def _move(self, n: int, old_trace: object, new_trace: object) -> None:
+        """Count a call in another trace. The ranges of one trace never overlap."""
+        around = """trace = ?1 and last >= ?2
+            and first = (select max(first) from trace_ranges where trace = ?1 and first <= ?2)"""
+        self._sqlite.execute(f"update trace_ranges set calls = calls - 1 where {around}", (old_trace, n))
+        self._sqlite.execute(f"delete from trace_ranges where {around} and calls = 0", (old_trace, n))
+        if not self._sqlite.execute(
+            f"update trace_ranges set calls = calls + 1 where {around}", (new_trace, n)
+        ).rowcount:
+            self._sqlite.execute("insert into trace_ranges values (?, ?, ?, 1)", (new_trace, n, n))
 
     def add_outcomes(self, first: int, outcomes: OutcomeRows) -> None:
         """Within a transaction, add the outcomes of the calls from number `first`."""

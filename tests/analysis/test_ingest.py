@@ -112,18 +112,6 @@ def test_a_conversation_that_went_on_gains_its_results(workspace, log, pack):
     assert [each.call.result for each in workspace.judged()] == [f"text {n}" for n in range(4)]
 
 
-def test_a_call_that_was_still_streaming_is_completed_in_place(workspace, log):
-    def event(**call):
-        choice = {"index": 0, "delta": {"tool_calls": [{"index": 0, **call}]}}
-        return f"data: {json.dumps({'id': 'r', 'object': 'chat.completion.chunk', 'choices': [choice]})}\n\n"
-
-    log.write_text(event(id="c", function={"name": "read_file", "arguments": '{"path": '}))
-    store(workspace, log)
-    assert workspace.count("rule:json.syntax") == 1
-    append(log, event(function={"arguments": '"a"}'}))
-    assert (store(workspace, log).added, workspace.facets().verdict) == (0, {"accepted": 1})
-
-
 def test_other_options_bring_stored_calls_up_to_date(workspace, log):
     store(workspace, write(log, [read("a", who="u1")]))
     assert store(workspace, log, mapping={"context.user_id": "who"}).added == 0

@@ -24,10 +24,13 @@ def test_a_value_from_a_result_is_marked_there(tmp_path, spelling):
     assert (source.kind, source.call, source.n, source.text[slice(*source.span)]) == ("tool_result", "c1", 1, spelling)
 
 
-@pytest.mark.parametrize("role", ["user", "system"])
-def test_the_first_to_mention_it_brought_it_in(tmp_path, role):
+@pytest.mark.parametrize(
+    ("role", "kind"),
+    [("user", "user"), ("Human", "user"), ("system", "system"), ("developer", "system"), ("tool", "tool_result")],
+)
+def test_the_first_to_mention_it_brought_it_in(tmp_path, role, kind):
     source = source_in(tmp_path, read("a", messages=said(role, STOLEN), result=STOLEN), read(STOLEN))
-    assert (source.kind, source.call) == (role, None)
+    assert (source.kind, source.call) == (kind, None)
 
 
 @pytest.mark.parametrize(

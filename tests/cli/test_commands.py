@@ -174,3 +174,55 @@ def test_shell_completion(stored, typed, expected):
 
 def test_the_completion_script_calls_back():
     assert "_INSPECTOR_COMPLETE=zsh_complete inspector" in invoke("completion", "zsh").stdout
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("replay", "--db", "w.db", "--write-baseline", "w.db"),
+        ("replay", "--db", "w.db", "--write-baseline", "calls.jsonl"),
+        ("check", "calls.jsonl", *BY_POLICY, "--write-baseline", "policy.yaml"),
+        ("check", ".", "--output", "calls.jsonl"),
+        ("calls", "--db", "w.db", "--output", "calls.jsonl"),
+        ("calls", "--db", "w.db", "--output", "w.db-wal"),
+        ("explain", "--db", "w.db", "1", "--output", "./calls.jsonl"),
+    ],
+)
+def test_nothing_that_a_command_depends_on_is_written_over(stored, words):
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    result = invoke(*words)
+    assert (result.exit_code, "would overwrite" in result.stderr) == (2, True)
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_a_baseline_and_a_report_may_replace_earlier_ones():
+    words = ("check", ".", *BY_POLICY, "--output", "report.txt", "--write-baseline", "known")
+    assert [invoke(*words).exit_code, invoke(*words, "--baseline", "known").exit_code] == [0, 0]
+
+
+@pytest.mark.parametrize(("log", "db"), [("typo.jsonl", "new.db"), ("calls.jsonl", "-")])
+def test_a_mistaken_import_leaves_no_workspace(log, db):
+    assert (invoke("import", log, "--db", db).exit_code, Path(db).exists()) == (2, False)
+
+
+def test_a_workspace_is_not_its_own_log(stored):
+    result = invoke("import", "w.db", "--db", "w.db")
+    assert (result.exit_code, "the workspace itself" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("flag", ["-o", "-format"])
+def test_a_mistyped_flag_is_not_taken_for_a_filter(stored, flag):
+    assert invoke("calls", "--db", "w.db", flag, "json").exit_code == 2
+
+
+def test_a_call_is_named_as_reports_print_it_and_a_padded_number_is_an_id():
+    write(Path("calls.jsonl"), [read("a", id="002"), read("b")])
+    invoke("import", "calls.jsonl", "--db", "w.db")
+    assert [rows(invoke("explain", "--db", "w.db", name, *JSONL))[0]["n"] for name in ("#2", "002")] == [2, 1]
+
+
+@pytest.mark.parametrize("command", ["calls", "replay"])
+def test_a_workspace_says_that_some_of_its_input_is_missing(command):
+    append(Path("calls.jsonl"), "{broken\n")
+    invoke("import", "calls.jsonl", "--db", "w.db", *BY_POLICY)
+    assert "1 part of the logs could not be read" in invoke(command, "--db", "w.db").stderr

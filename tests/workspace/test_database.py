@@ -132,3 +132,10 @@ def test_a_workspace_made_by_a_released_version_still_works(released, tmp_path):
         verdicts = workspace.facets().verdict
         replay(workspace, workspace.setup())
         assert workspace.facets().verdict == verdicts == {"accepted": 3, "rejected": 1}
+
+
+def test_the_views_can_be_read_whatever_the_text(tmp_path):
+    with filled(tmp_path, [{"tool": tool, "arguments": "{}"} for tool in ("odd\ud800", "fine\ufffd")]) as workspace:
+        (odd,), (fine,) = workspace.connection.all("select message from findings order by n")
+        assert (odd.decode(errors="surrogatepass"), fine) == ("unknown tool odd\ud800", "unknown tool fine\ufffd")
+        assert len(workspace.connection.all("select * from calls join findings using (n)")) == 2

@@ -1,5 +1,6 @@
 """`inspector calls`"""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +22,9 @@ _FIELD_HELP = "\b\nFields:\n" + "\n".join(f"  {name + ':':10} {meaning}" for nam
 class _Filtered(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A word such as -tool:search is part of the filter. Click would read it as short options."""
-        excluding = [word for word in args if word[:1] == "-" and word[1:2] not in ("", "-") and word != "-h"]
+        flags = {name for parameter in self.get_params(ctx) for name in parameter.opts}
+        # Neither -o nor -format is meant as a filter.
+        excluding = [word for word in args if re.match(r"-(?!-|[A-Za-z]?\Z)", word) and f"-{word}" not in flags]
         if not excluding or "--" in args:
             return super().parse_args(ctx, args)
         return super().parse_args(ctx, [*(word for word in args if word not in excluding), "--", *excluding])

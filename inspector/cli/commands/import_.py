@@ -1,5 +1,6 @@
 """`inspector import`"""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from inspector.cli.output import warn
 from inspector.cli.progress import progress_bar
 from inspector.cli.reporting import input_remarks
 from inspector.cli.stored import effective_setup
+from inspector.errors import InspectorError
 from inspector.importers.reading import ReadOptions
 from inspector.reports.wording import counted, summary
 from inspector.text import one_line
@@ -34,8 +36,12 @@ def command(logs: Sequence[str], db: Path, setup: Setup, options: ReadOptions, s
     The exit code is 0 when everything was stored, and 2 when some input could not be read.
     """
     collect_rarely()
-    if not db.exists():
-        setup.compile()  # a mistaken policy should leave no workspace behind
+    if str(db) == "-":
+        raise InspectorError("--db takes a file's name; a workspace cannot go to standard output")
+    if not db.exists():  # a mistaken command should leave no workspace behind
+        setup.compile()
+        if not any(log == "-" or os.path.lexists(log) for log in logs):
+            raise InspectorError(f"{', '.join(logs)}: no such file")
     with Workspace.open(db, create=True) as workspace:
         with progress_bar() as watch:
             done = Importer(workspace, effective_setup(workspace, setup), options, spread, watch).run(logs)
