@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import threading
@@ -7,6 +8,7 @@ import weakref
 from PySide6.QtCore import Qt
 
 from inspector.analysis.ingest import add_calls
+from inspector.importers.options import ReadOptions
 from inspector.records import Call
 from inspector.workspace.store import Workspace
 
@@ -79,6 +81,36 @@ def test_a_query_never_collects_the_windows_garbage_in_its_own_thread(session, q
 
     collected_in = []
     weakref.finalize(Cycle(), lambda: collected_in.append(threading.current_thread()))
-    session.query("allocate", lambda _workspace: len([Cycle() for _ in range(20_000)]), lambda _count: None)
+    enough = gc.get_threshold()[0] + 20_000  # a command run earlier in this process may have raised it
+    session.query("allocate", lambda _workspace: len([Cycle() for _ in range(enough)]), lambda _count: None)
     qtbot.waitUntil(lambda: bool(collected_in))
     assert collected_in == [threading.main_thread()]
+
+
+def test_logs_read_in_different_ways_are_all_finished_and_followed(window, press, qtbot, settle, tmp_path):
+    native, own, table = tmp_path / "native.jsonl", tmp_path / "own.csv", window.calls.table
+
+    def grow(days, expected):
+        for log, line in ((native, LINE.replace("50", days)), (own, f"refund,{days}\n")):
+            with log.open("a") as stream:
+                stream.write(line)
+        qtbot.waitUntil(lambda: table.calls.size() == expected, timeout=60_000)
+
+    native.write_text(LINE)
+    own.write_text("verb,blob\nrefund,{}\n")
+    window.documents.open([native])
+    window.documents.add([own], ReadOptions(mapping={"tool": "verb", "arguments": "blob"}))
+    window.status.cancel_button.click()
+    settle()
+    window.banners.buttons["rest"].click()
+    settle()
+    assert (table.calls.size(), window.banners.partial.isVisible()) == (2, False)
+    press("Ctrl+L")
+    grow("51", 4)
+
+    window.session.save_workspace(tmp_path / "both.db")
+    window.session.new_workspace()
+    window.documents.open([tmp_path / "both.db"])
+    press("Ctrl+L")
+    grow("52", 6)
+    assert window.session.workspace.problems() == []
