@@ -60,6 +60,8 @@ class Importer:
         missing = [Problem(log, None, "no such file") for log in present if not present[log]]
         mistaken = [Problem(path, None, "this is the workspace itself, not a log") for path in paths if own(path)]
         finished = Finished(problems=missing + mistaken, skipped=found.skipped)
+        if not (found.logs or mistaken or self._growing):
+            finished.empty += paths
         with Writer.of(self._workspace.connection) as writer:
             if not keep_verdicts:
                 self._adopt_setup(writer)

@@ -126,7 +126,8 @@ def _telling_parts(value: str, rule: str) -> Iterator[str]:
 
 
 def _as_a_whole(value: str, *spellings: str) -> re.Pattern[str]:
-    """Matches the value unless it is part of a longer word or number. An escape such as \\n ends a word."""
+    """Matches the value unless it is part of a longer word, name or number. An escape such as \\n ends a word."""
     before = r"(?:(?<![A-Za-z0-9_])|(?<=\\[nrt]))" if value[0].isascii() and value[0].isalnum() else ""
-    after = r"(?![A-Za-z0-9_])" if value[-1].isascii() and value[-1].isalnum() and len(value) < _MOST_CHARS else ""
+    ends_in_word = value[-1].isascii() and value[-1].isalnum() and len(value) < _MOST_CHARS
+    after = r"(?![A-Za-z0-9_]|(?-i:\.[a-z0-9]))" if ends_in_word else ""
     return re.compile(f"{before}(?:{'|'.join(map(re.escape, spellings))}){after}", re.IGNORECASE)

@@ -117,7 +117,7 @@ def input_remarks(
     remarks = [f"error: {problem}" for problem in problems[:PROBLEMS_SHOWN]]
     if unreadable > PROBLEMS_SHOWN:
         remarks.append(f"error: {unreadable - PROBLEMS_SHOWN:,} more parts of the input could not be read")
-    remarks += [f"{log}: no tool calls in this log" for log in empty]
+    remarks += [f"{log}: no tool calls in this {'folder' if Path(log).is_dir() else 'log'}" for log in empty]
     if skipped:
         names = ", ".join(skipped[:3]) + (", …" if len(skipped) > 3 else "")
         remarks.append(f"skipped {counted(len(skipped), 'file')} not recognised as logs: {names}")

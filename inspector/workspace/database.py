@@ -45,7 +45,7 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is the primary result code
-        if str(error).startswith(("Could not decode to UTF-8", "malformed JSON")):
+        if str(error).startswith(("Could not decode to UTF-8", "malformed JSON", "no such table")):
             code = sqlite3.SQLITE_CORRUPT
         if code == sqlite3.SQLITE_INTERRUPT:
             raise Interrupted("the query was interrupted") from error

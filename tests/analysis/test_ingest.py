@@ -174,3 +174,7 @@ def test_what_is_no_log_is_told_apart(workspace, log):
     finished = store(workspace, log.parent, log.with_name("typo.jsonl"))
     assert (finished.added, finished.empty, finished.skipped) == (150, [str(quiet)], [str(log.with_name("notes.txt"))])
     assert ([problem.cause for problem in finished.problems], workspace.problems()) == (["no such file"], [])
+
+
+def test_a_folder_with_no_logs_is_named(workspace, tmp_path):
+    assert store(workspace, tmp_path).empty == [str(tmp_path)]

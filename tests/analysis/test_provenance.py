@@ -42,6 +42,7 @@ def test_the_first_to_mention_it_brought_it_in(tmp_path, role, kind):
         pytest.param([read("a", result=STOLEN, turn="1"), read(STOLEN, turn="1")], id="a sibling"),
         pytest.param([read(STOLEN, messages=said("assistant", STOLEN))], id="the model's words"),
         pytest.param([read("a", result=STOLEN + "x"), read(STOLEN)], id="a longer word"),
+        pytest.param([read("a", result=STOLEN + ".bak"), read(STOLEN)], id="a longer name"),
         *(
             pytest.param([read("a", result=json.dumps([value])), {"tool": "read_file", "arguments": {"path": value}}])
             for value in (1, True, None, 2.5, "..")

@@ -139,3 +139,10 @@ def test_the_views_can_be_read_whatever_the_text(tmp_path):
         (odd,), (fine,) = workspace.connection.all("select message from findings order by n")
         assert (odd.decode(errors="surrogatepass"), fine) == ("unknown tool odd\ud800", "unknown tool fine\ufffd")
         assert len(workspace.connection.all("select * from calls join findings using (n)")) == 2
+
+
+def test_a_table_dropped_by_another_program_is_damage(path):
+    with Workspace.open(path) as workspace:
+        workspace.connection.all("drop table details")
+        with pytest.raises(InspectorError, match="is damaged"):
+            workspace.get(1)
