@@ -18,20 +18,27 @@ from inspector.errors import InspectorError
 from inspector.importers.reading import ReadOptions
 from inspector.validation.setup import Setup
 
-__all__ = ["Compute", "Computed", "Event", "Failed", "Finished", "Import", "Job", "Progress", "Replay"]
+__all__ = ["Compute", "Computed", "Event", "Failed", "Finished", "Follow", "Import", "Job", "Progress", "Replay"]
 
 _PAUSE_SECONDS = 0.3  # between looks at a followed log
 _GRACE_SECONDS = 1.0  # for a cancelled job to stop by itself
 
 
 class Import(Struct, frozen=True):
-    """With no `setup`, by the stored one. With `follow`, it goes on, and says `Finished` whenever a log has changed."""
+    """With no `setup`, by the stored one."""
 
     db: str | Path
     paths: Sequence[str | Path]
     setup: Setup | None = None
     options: ReadOptions | None = None
-    follow: bool = False
+
+
+class Follow(Struct, frozen=True):
+    """As `Import` for each group of paths, but it goes on, and says `Finished` whenever a log has changed."""
+
+    db: str | Path
+    groups: Sequence[tuple[Sequence[str], ReadOptions]]
+    setup: Setup | None = None
 
 
 class Replay(Struct, frozen=True):
@@ -60,7 +67,7 @@ Event = Progress | Finished | Computed | Failed
 class Job:
     """A job that is cancelled ends with no event. Whatever it had committed stays."""
 
-    def __init__(self, task: Import | Replay | Compute) -> None:
+    def __init__(self, task: Import | Follow | Replay | Compute) -> None:
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(task, theirs))
@@ -111,7 +118,7 @@ class _Cancelled(BaseException):
     """Not an Exception, so that nothing on the way up takes it for a fault in a log."""
 
 
-def _work(task: Import | Replay | Compute, pipe: Connection) -> None:
+def _work(task: Import | Follow | Replay | Compute, pipe: Connection) -> None:
     become_worker()
     if hasattr(os, "nice"):  # so that the window never waits for a core; the job's own workers inherit it
         os.nice(5)
@@ -129,7 +136,7 @@ def _work(task: Import | Replay | Compute, pipe: Connection) -> None:
         pipe.send(Failed(f"internal error: {error!r}"))
 
 
-def _change_workspace(task: Import | Replay, pipe: Connection) -> None:
+def _change_workspace(task: Import | Follow | Replay, pipe: Connection) -> None:
     from inspector.analysis.follow import Follower
     from inspector.analysis.ingest import Importer
     from inspector.analysis.replay import replay, stored_setup
@@ -140,20 +147,21 @@ def _change_workspace(task: Import | Replay, pipe: Connection) -> None:
             raise _Cancelled
         pipe.send(progress)
 
-    with Workspace.open(task.db, create=isinstance(task, Import)) as workspace:
+    with Workspace.open(task.db, create=not isinstance(task, Replay)) as workspace:
         setup = task.setup or stored_setup(workspace)
         if isinstance(task, Replay):
             replay(workspace, setup, watch=watch)
             pipe.send(Finished())
             return
-        paths, options = [os.fspath(path) for path in task.paths], task.options or ReadOptions()
-        if not task.follow:
-            pipe.send(Importer(workspace, setup, options, watch=watch).run(paths))
+        if isinstance(task, Import):
+            importer = Importer(workspace, setup, task.options or ReadOptions(), watch=watch)
+            pipe.send(importer.run([os.fspath(path) for path in task.paths]))
             return
-        follower, pause = Follower(workspace, paths, setup, options, watch), 0.0
+        followers, pause = [Follower(workspace, paths, setup, options, watch) for paths, options in task.groups], 0.0
         while not pipe.poll(pause):
             started = time.monotonic()
-            if finished := follower.poll():
-                pipe.send(finished)
+            for follower in followers:
+                if finished := follower.poll():
+                    pipe.send(finished)
             # A log that must be read whole each time is looked at less often.
             pause = max(_PAUSE_SECONDS, min(time.monotonic() - started, 10))

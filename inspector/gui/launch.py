@@ -73,7 +73,7 @@ def _judge_workspace_by(named: Setup, session: Session) -> None:
         merged = replace(merged, policy_text=named.policy_text, policy_name=named.policy_name)
     session.use_setup(merged)
     if session.stale:
-        session.replay_all()
+        session.replay_after_change()
 
 
 def _show_trouble(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

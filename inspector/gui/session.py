@@ -2,7 +2,8 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from operator import call
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,11 +13,12 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from inspector.analysis import ingest, jobs
 from inspector.errors import InspectorError
+from inspector.gui.loading import LOADING, Loader
 from inspector.gui.policy_file import PolicyFile
 from inspector.gui.queries import Queries
 from inspector.gui.work import Work
-from inspector.importers.options import ReadOptions
 from inspector.records import Call, Judged
+from inspector.validation.pipeline import Judge
 from inspector.validation.setup import Setup
 from inspector.workspace.store import Workspace
 
@@ -52,12 +54,11 @@ class Session(QObject):
         self.settings = settings
         self.setup = Setup()
         self.judge = self.setup.compile()
-        self.policy = PolicyFile(self._enforce, self)
-        self.policy.reloaded.connect(self.replay_all)
+        self.policy = PolicyFile(self)
+        self.policy.reloaded.connect(self.replay_after_change)
         self.filter = ""
         self.judged: Judged | None = None
-        self.sources: list[str] = []  # the files and folders to follow
-        self.options = ReadOptions()
+        self.loader = Loader(self)
         self.work = Work(self)
         self.work.failed.connect(self.reported)
         self.work.wrote.connect(self.refresh)
@@ -87,9 +88,10 @@ class Session(QObject):
         return stored is not None and replace(stored, policy_name=self.setup.policy_name) != self.setup
 
     @property
-    def partly_loaded(self) -> bool:
-        """Whether an import was cancelled or failed."""
-        return self._unfinished_imports > 0 and not self.work.writing
+    def unloaded_models(self) -> str | None:
+        """The models that the stored verdicts depend on, if none are loaded and no replay is doing away with them."""
+        stored = self.stored_setup
+        return stored.models if stored and not (self.setup.models or self.work.runs(_REPLAYING)) else None
 
     def has_unsaved_work(self) -> bool:
         """Whether closing would lose calls or edits that no file holds."""
@@ -150,24 +152,31 @@ class Session(QObject):
     def use_setup(self, setup: Setup) -> None:
         """Judge the selected call by `setup` from now on; `replay_all` does the rest. Raises `InspectorError`."""
         draft_differs = setup.policy_text != self.setup.policy_text
-        self._compile(setup)
+        self.enforce(setup)
         if draft_differs:
             self.policy.adopt(setup.policy_text, setup.policy_name)
 
-    def replay_all(self) -> None:
-        self.work.cancel(_REPLAYING)
-        if self.stored_setup is not None or self.work.writing:
-            task = jobs.Replay(self.workspace.path, self.setup)
-            self.work.start(_REPLAYING, task, lambda _: self.notify("Replayed every call."), writes=True)
-
-    def _enforce(self, text: str | None, name: str) -> None:
-        self._compile(replace(self.setup, policy_text=text, policy_name=name))
-
-    def _compile(self, setup: Setup) -> None:
+    def enforce(self, setup: Setup, compiled: Judge | None = None) -> None:
+        """As `use_setup`, leaving the policy's draft alone."""
         if setup != self.setup:
-            self.judge = setup.compile()
+            self.judge = compiled or setup.compile()
             self.setup = setup
             self.setup_changed.emit()
+
+    def replay_all(self) -> None:
+        self.policy.catch_up()
+        self.work.cancel(_REPLAYING)
+        if self.stored_setup is not None or self.work.writing:
+            said = f"Replayed every call{', without the models' * bool(self.unloaded_models)}."
+            task = jobs.Replay(self.workspace.path, self.setup)
+            self.work.start(_REPLAYING, task, lambda _: self.notify(said), writes=True)
+
+    def replay_after_change(self) -> None:
+        """Only the user's own Replay all may drop what unloaded models found."""
+        if self.unloaded_models:
+            self.notify("The table was not replayed, since its models are not loaded.")
+        else:
+            self.replay_all()
 
     # Working in the background
 
@@ -182,28 +191,6 @@ class Session(QObject):
         self.work.start(label, jobs.Compute(function, args), lambda event: then(event.value), writes=False)
 
     # Filling the workspace
-
-    def open_logs(self, paths: Iterable[str | Path], options: ReadOptions | None = None) -> None:
-        """Add files and folders to the workspace."""
-        names = [str(path) for path in paths]
-        options = options or ReadOptions()
-        read_alike = self.sources if options == self.options else []
-        self.sources, self.options = list(dict.fromkeys([*read_alike, *names])), options
-        task = jobs.Import(self.workspace.path, names, self.setup, self.options)
-        self._unfinished_imports += 1
-        self.work.start("Loading", task, self._finish_import, writes=True)
-
-    def load_the_rest(self) -> None:
-        self._unfinished_imports = 0
-        self.open_logs(self.sources, self.options)
-
-    def follow(self, on: bool) -> None:
-        def task() -> jobs.Import:
-            # A policy still being edited must not be applied to everything just because a log grew.
-            setup = replace(self.stored_setup or self.setup, models=self.setup.models)
-            return jobs.Import(self.workspace.path, self.sources, setup, self.options, follow=True)
-
-        self.work.follow(task if on else None)
 
     def add_calls(self, calls: Sequence[Call], name: str = "pasted", *, disposable: bool = False) -> None:
         """Store calls that come from no file, and show the first.
@@ -234,10 +221,6 @@ class Session(QObject):
             self.select(next((self.workspace.first(each) for each in choices if self.workspace.count(each)), None))
         self.calls_changed.emit()
 
-    def _finish_import(self, finished: jobs.Finished) -> None:
-        self._unfinished_imports -= 1
-        self.imported.emit(finished)
-
     def _catch_up(self) -> None:
         try:
             if not self.queries.busy and self.workspace.revision() != self._revision:
@@ -261,23 +244,40 @@ class Session(QObject):
             raise
         self._switch(workspace)
 
-    def save_workspace(self, path: Path) -> None:
-        """Copy the workspace to `path` and carry on there. Raises `InspectorError`."""
+    def save_workspace(self, path: Path, wait_for: Callable[[Callable[[], None]], object] = call) -> None:
+        """Copy the workspace to `path` and carry on there. Raises `InspectorError`.
+
+        `wait_for` is given the copying, which it may run in any thread.
+        """
+        source = self.workspace.path
+
+        def copy() -> None:
+            with Workspace.open(source) as workspace:
+                workspace.save_as(path)
+
+        loading, replaying, following = self.work.runs(LOADING), self.work.runs(_REPLAYING), self.work.following
+        self.work.abandon()
         self.workspace_closing.emit()
-        self.workspace.save_as(path)
-        following = self.work.following
-        saved = Workspace.open(path)
-        self._release()
-        self.workspace = saved
-        self.follow(following)
-        self.workspace_changed.emit()
-        self.refresh()
+        try:
+            wait_for(copy)
+            saved = Workspace.open(path)
+            self._release()
+            self.workspace = saved
+            self.workspace_changed.emit()
+        finally:
+            if loading:
+                self.loader.load_the_rest()
+            if replaying:
+                self.replay_all()
+            self.loader.follow(following)
+            self.refresh()
 
     def close(self) -> None:
         if self._closed:
             return
         self._closed = True
         self._watch.stop()
+        self.policy.stop_waiting()
         self._release()
         self.queries.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
@@ -290,19 +290,19 @@ class Session(QObject):
         self.stored_setup = workspace.setup()
         self._revision = workspace.revision()
         self._pasted = False
-        self._unfinished_imports = 0
 
     def _switch(self, workspace: Workspace) -> None:
         self._release()
         self._take(workspace)
         self.select(None)
-        self.filter, self.options = "", ReadOptions()
-        self.sources = [log.path for log in workspace.logs() if Path(log.path).exists()]
+        self.filter = ""
+        self.loader.start_afresh()
         self.workspace_changed.emit()
         self.refresh()
 
     def _release(self) -> None:
         self.work.abandon()
+        self.policy.catch_up()
         self.workspace_closing.emit()
         self.queries.drop_all()
         self.workspace.close()

@@ -16,6 +16,7 @@ from inspector.gui.session import Session
 from inspector.gui.shell.banners import Banners
 from inspector.gui.shell.documents import Documents
 from inspector.gui.shell.judging import Judging
+from inspector.gui.shell.keys import ShortcutsFirst
 from inspector.gui.shell.menus import Menus
 from inspector.gui.shell.problems import ProblemsPanel
 from inspector.gui.shell.status import StatusBar
@@ -55,6 +56,7 @@ class MainWindow(QMainWindow):
         self.problems = ProblemsPanel(session)
         self.status = StatusBar(session)
         self._tabs: dict[str, QWidget] = {}
+        self._shortcuts = ShortcutsFirst(self)
         self._pages = QStackedWidget()
         self._mount("calls", self.calls)
         self._lay_out()
@@ -104,6 +106,7 @@ class MainWindow(QMainWindow):
     def _mount(self, name: str, page: QWidget) -> None:
         self._tabs[name] = page
         self._pages.addWidget(page)
+        self._shortcuts.watch(page)
         for each in page.findChildren(QWidget):  # an editor would take a dropped file for text to insert
             each.setAcceptDrops(False)
 
@@ -171,7 +174,7 @@ class MainWindow(QMainWindow):
         paste_call(self.session)
 
     def _map_unread(self) -> None:
-        unread = [problem.source for problem in self.problems.model.problems] + self.session.sources
+        unread = [*(problem.source for problem in self.problems.model.problems), *self.session.loader.sources]
         self.documents.choose_mapping(unread[0])
 
     def _open_another(self, calls: Sequence[Call], setup: Setup, name: str) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.analysis import jobs
 
-Task = jobs.Import | jobs.Replay | jobs.Compute
+Task = jobs.Import | jobs.Follow | jobs.Replay | jobs.Compute
 
 _POLL_MS = 25
 
@@ -35,7 +35,7 @@ class Work(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._orders: list[_Order] = []
-        self._follow_task: Callable[[], jobs.Import] | None = None
+        self._follow_task: Callable[[], jobs.Follow] | None = None
         self._follower: _Order | None = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
@@ -67,7 +67,7 @@ class Work(QObject):
         self._timer.start()
         self.changed.emit()
 
-    def follow(self, task: Callable[[], jobs.Import] | None) -> None:
+    def follow(self, task: Callable[[], jobs.Follow] | None) -> None:
         """`task` is asked anew each time following resumes. None stops following."""
         self._follow_task = task
         self._stop(self._follower)

@@ -1,7 +1,8 @@
 import os
 import time
 
-from inspector.analysis.jobs import Compute, Computed, Failed, Finished, Import, Job, Progress, Replay
+from inspector.analysis.jobs import Compute, Computed, Failed, Finished, Follow, Job, Progress, Replay
+from inspector.importers.options import ReadOptions
 from inspector.workspace.store import Workspace
 from tests.workspace.making import LAX, SETUP, append, lines, traffic, write
 
@@ -16,7 +17,7 @@ def events_of(job, until=()):
 
 def test_following_goes_on_beside_a_replay_until_it_is_closed(tmp_path):
     log, database = write(tmp_path / "calls.jsonl", traffic(20)), tmp_path / "w.db"
-    job = Job(Import(database, [log], SETUP, follow=True))
+    job = Job(Follow(database, [([str(log)], ReadOptions())], SETUP))
     try:
         first = events_of(job, Finished)
         assert Progress("importing", log.stat().st_size, log.stat().st_size, 20) in first

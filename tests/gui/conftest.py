@@ -71,7 +71,7 @@ def load(session: Session, write_log, settle, tmp_path: Path) -> Callable[..., S
             assert not session.policy.mistakes
         log = str(write_log(calls))
         Importer(session.workspace, session.setup, ReadOptions()).run([log])
-        session.sources.append(log)
+        session.loader.sources[log] = ReadOptions()
         session.refresh()
         settle()
         return session

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication, QStyleHints
 from inspector.gui import theme
 from inspector.gui.theme.tokens import DARK, LIGHT
 from inspector.gui.widgets import Label, button
+from inspector.validation.stages import Stage
 
 TEXT = ("text", "muted", "accent", "rejected", "unchecked", "accepted", "key", "string", "number", "keyword")
 PAIRS = [
@@ -51,3 +52,13 @@ def test_a_label_keeps_its_size_through_a_change_of_tone_and_grows_with_the_zoom
 
 def test_a_button_shows_an_ampersand_and_claims_no_key(session):
     assert button("a&b").shortcut().isEmpty()
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (1280, 720)])
+def test_stages_keep_their_names_at_double_size(desk, qtbot, size):
+    theme.apply("light", 2.0)
+    desk.resize(*size)
+    chips = desk.calls.detail.header.chips
+    chips[5].show_stage(Stage("rules", "failed", 1200))
+    qtbot.wait(50)
+    assert [chip.fitted_text().split()[1] for chip in chips] == [chip.stage.name.capitalize() for chip in chips]

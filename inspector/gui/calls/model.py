@@ -21,7 +21,7 @@ class CallsModel(CellModel):
         Column("time", "Time (UTC)", 84, figures=True),
         Column("tool", "Tool", 120),
         Column("rule", "Rule", 136),
-        Column("problem", "Problem or arguments"),
+        Column("problem", "Details"),
         Column("recorded", "Recorded", 78),
         Column("model", "Model", 110),
         Column("trace", "Trace", 110),
@@ -99,6 +99,8 @@ class CallsModel(CellModel):
                 tone = "rejected" if row.verdict == "rejected" else "unchecked"
                 return Cell(f"{row.rule} +{row.more}" if row.more else row.rule, tone)
             case "problem" if row.rule in ("", "unchecked.no_schema"):  # which says the same of every call
+                if row.recorded in ("failed", "refused"):  # the Recorded column gives way in a narrow table
+                    return Cell(f"{row.recorded} in production: {row.arguments or ''}", "unchecked")
                 return Cell(row.arguments or "", "muted")
             case "recorded":
                 return _recorded(row)

@@ -130,13 +130,13 @@ class CallsTab(QSplitter):
             return "No faults to group", "None of these calls has a finding.", ("clear",) if session.filter else ()
         if self.table.loading or session.work.writing:
             return "Loading…", "", ()
-        if session.partly_loaded and not session.workspace.count():
+        if session.loader.stopped_early and not session.workspace.count():
             return "Nothing was loaded", "Loading stopped before the first call.", ("open",)
         if session.filter and (total := session.workspace.count()):
             return "No call matches", f"The filter leaves none of the {total:,} calls.", ("clear",)
         if problems := session.workspace.problems():
             return "No calls could be read", cut(str(problems[0]), 700), ("open", "map")
-        if session.sources:
+        if session.loader.sources:
             waiting = " New ones will appear as they are logged." if session.work.following else ""
             return "No tool calls", f"What was opened holds no tool calls.{waiting}", ("open", "map")
         advice = (

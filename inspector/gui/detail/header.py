@@ -1,7 +1,7 @@
 """The top of the pane: the tool, the verdict, what production did, and the pipeline's stages."""
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QStringListModel, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QWidget
 
 from inspector.gui import theme
@@ -21,12 +21,15 @@ _STATES = {
 _PRODUCTION = {"ran": "ran in production", "failed": "failed in production", "refused": "refused in production"}
 _LONGEST_NAME = 200
 _CHIP_SCALE = 0.94
+_LEAST_SQUEEZE = 0.6
+_CHIP_GAP = 4
 
 
 class StageChip(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.stage = Stage(name, "passed", -1)  # unlike any real one, so that the first is taken
+        self.squeeze = 1.0  # below 1 when the row of chips is short of space
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         theme.on_change(self.updateGeometry)
 
@@ -37,13 +40,24 @@ class StageChip(QWidget):
             self.setToolTip(self.accessibleName())
             self.update()
 
+    def natural_width(self) -> int:
+        text = f"✕ {self.stage.name.capitalize()}"
+        width = QFontMetrics(theme.ui_font(_CHIP_SCALE, bold=True)).horizontalAdvance(text)
+        return width + theme.px(12)
+
     def sizeHint(self) -> QSize:
-        width = QFontMetrics(theme.ui_font(_CHIP_SCALE, bold=True)).horizontalAdvance(f"✕ {self.stage.name}")
-        return QSize(width + theme.px(16), theme.px(25))
+        return QSize(int(self.natural_width() * self.squeeze), theme.px(25))
+
+    def fitted_text(self) -> str:
+        """Where space is short the count goes first, and then the end of the name."""
+        metrics, room = QFontMetrics(self._font()), self.width() - 2
+        text = f"{_STATES[self.stage.state][0]} {self.stage.name.capitalize()}".strip()
+        if self.stage.count > 1 and metrics.horizontalAdvance(counted := f"{text} {self.stage.count}") <= room:
+            return counted
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        mark, tone, _ = _STATES[self.stage.state]
-        count = self.stage.count if self.stage.count > 1 else ""
+        tone = _STATES[self.stage.state][1]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.stage.state == "not_reached":
@@ -53,10 +67,11 @@ class StageChip(QWidget):
                 painter.setBrush(theme.soft_colour(tone))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
             painter.setPen(theme.tone_colour(tone))
-            painter.setFont(theme.ui_font(_CHIP_SCALE, bold=self.stage.state == "failed"))
-            text = f"{mark} {self.stage.name.capitalize()} {count}".strip()
-            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 2)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, fitted)
+            painter.setFont(self._font())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.fitted_text())
+
+    def _font(self) -> QFont:
+        return theme.ui_font(_CHIP_SCALE * self.squeeze, bold=self.stage.state == "failed")
 
 
 class Header(QWidget):
@@ -80,8 +95,12 @@ class Header(QWidget):
         self.chips = [StageChip(stage.name) for stage in draft.stages]
         title = row(self.tool, self.verdict, self.history, spacing=7)
         title.addWidget(self.place, 1)
-        self.setLayout(column(title, row(*self.chips, spacing=4), spacing=5))
+        self.setLayout(column(title, row(*self.chips, spacing=_CHIP_GAP), spacing=5))
         self._shown_name = ""
+        theme.on_change(self._fit_chips)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_chips()
 
     def refresh(self) -> None:
         draft = self._draft
@@ -106,6 +125,14 @@ class Header(QWidget):
     def select(self, finding: Finding) -> None:
         if finding.rule == "tool.unknown":
             self.edit_name()
+
+    def _fit_chips(self) -> None:
+        """Smaller letters are better than half a name."""
+        room = self.width() - _CHIP_GAP * (len(self.chips) - 1)
+        squeeze = min(max(room / sum(chip.natural_width() for chip in self.chips), _LEAST_SQUEEZE), 1.0)
+        for chip in self.chips:
+            chip.squeeze = squeeze
+            chip.updateGeometry()
 
     def _show_name(self, name: str) -> None:
         if name != self._shown_name:

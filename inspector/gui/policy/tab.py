@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
 
@@ -16,8 +16,6 @@ from inspector.gui.session import Session
 from inspector.gui.widgets import Card, EmptyState, Notice, button, column, rule
 from inspector.text import cut, one_line
 
-_PAUSE_MS = 180  # in typing, before the policy is compiled
-_CHARACTERS_PER_MS = 40  # a long policy is slow to compile, so it waits for a longer pause
 _MOST_MISTAKES = 50
 _MISTAKE_ROWS = 4
 _LINE = Qt.ItemDataRole.UserRole
@@ -30,7 +28,6 @@ class PolicyTab(QWidget):
         super().__init__()
         self._session, self._policy = session, session.policy
         self._newline = "\n"
-        self._pause = QTimer(self, singleShot=True)
         self.editor = CodeEditor("yaml")
         self.editor.setAccessibleName("Policy")
         self.setFocusProxy(self.editor)
@@ -48,12 +45,10 @@ class PolicyTab(QWidget):
         self.preview = CallPreview(session, self.effect)
         self._lay_out()
 
-        self._pause.timeout.connect(self._enforce)
         self.editor.edited.connect(self._take_edit)
         self.mistakes.itemClicked.connect(self._show_mistake)
         self.mistakes.itemActivated.connect(self._show_mistake)
         self._policy.changed.connect(self._refresh)
-        session.workspace_closing.connect(self._catch_up)
         session.calls_changed.connect(self._describe)
         theme.on_change(self._show_mistakes)
         self._file: Path | None = self._policy.path
@@ -64,7 +59,7 @@ class PolicyTab(QWidget):
         self.editor.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._catch_up()
+        self._policy.catch_up()
 
     def _lay_out(self) -> None:
         self.card = Card("Policy")
@@ -94,7 +89,6 @@ class PolicyTab(QWidget):
         policy = self._policy
         text = policy.text.replace("\r\n", "\n")
         if text != self.editor.text() or policy.path != self._file:
-            self._pause.stop()
             self._newline = "\r\n" if "\r\n" in policy.text else "\n"
             self._show_text(text)
         self._states.setCurrentIndex(1 if text or policy.path or self.editor.hasFocus() else 0)
@@ -132,17 +126,8 @@ class PolicyTab(QWidget):
         self.effect.preview(self._session.setup.policy_text if stale else None)
 
     def _take_edit(self) -> None:
-        self._policy.text = self.editor.text().replace("\n", self._newline)  # so that saving never misses a key
+        self._policy.type(self.editor.text().replace("\n", self._newline))
         self.save_button.setEnabled(True)
-        self._pause.start(_PAUSE_MS + len(self._policy.text) // _CHARACTERS_PER_MS)
-
-    def _enforce(self) -> None:
-        self._policy.edit(self._policy.text)
-
-    def _catch_up(self) -> None:
-        if self._pause.isActive():
-            self._pause.stop()
-            self._enforce()
 
     def _start(self) -> None:
         self._policy.start()

@@ -10,7 +10,7 @@ from inspector.gui import theme
 from inspector.gui.qa.charts import Bar, Columns, Rows
 from inspector.gui.qa.terms import period_terms
 from inspector.gui.tables import Cell, Column, ListModel, Table
-from inspector.gui.widgets import Card, ElidedLabel, Label, button, column, row
+from inspector.gui.widgets import Card, Label, button, column, row
 from inspector.reports.stats import axis_ends, in_spike, period_note, rate_name
 from inspector.reports.wording import share
 from inspector.workspace.filters import term
@@ -28,10 +28,10 @@ class Tile(Card):
         self._tone = tone
         self.setAccessibleName(title)
         self.figure = Label("–", size=1.7, bold=True)
-        self.detail = ElidedLabel("", "muted", size=0.92)
+        self.detail = Label("", "muted", size=0.92, wrap=True)
         self.link = button(title, show_calls, "link", "List these calls")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        figures = column(self.figure, self.detail, margins=(3, 0, 0, 0), spacing=0)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        figures = column(self.figure, self.detail, None, margins=(3, 0, 0, 0), spacing=0)
         self.body.addLayout(column(self.link, figures, margins=(9, 7, 6, 8), spacing=0))
 
     def say(self, figure: str, detail: str, *, any_calls: bool) -> None:

@@ -22,7 +22,7 @@ from inspector.text import cut
 from inspector.validation.setup import Setup
 
 _COLUMNS = (Column("result", "Result", 84), Column("name", "Case"), Column("got", "Gets", 220))
-_HOW = "Select a call and choose Save as test. Its verdict and rules go into a file that `inspector test` runs in CI."
+_HOW = "Select a call and choose Save as test. Its verdict and rules go into a file that “inspector test” runs in CI."
 
 
 def save_as_test(parent: QWidget, session: Session, call: Call) -> None:

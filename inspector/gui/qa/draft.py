@@ -24,7 +24,7 @@ def _adopt(session: Session, text_before: str, draft: Draft) -> None:
         session.notify("There is nothing to add: the draft adds only tools that have no schema.")
         return
     (session.policy.edit if text_before.strip() else session.policy.start)(draft.text)
-    session.replay_all()
+    session.replay_after_change()
     session.show_tab("policy")
     accepted, calls = draft.tally.verdicts["accepted"], draft.tally.calls
     session.notify(f"The draft accepts {accepted:,} of {calls:,} calls. Read it, then save it.")

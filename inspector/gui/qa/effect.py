@@ -1,12 +1,9 @@
 """What the changes being made to the policy would do, before they are saved."""
 
-from contextlib import suppress
-
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex
 
-from inspector.analysis.diff import Diff, setup_with, workspace_diff
-from inspector.errors import InspectorError
+from inspector.analysis.diff import Diff, workspace_diff
 from inspector.gui.qa.groups import GroupTable
 from inspector.gui.qa.terms import show_numbers
 from inspector.gui.qa.view import View
@@ -21,10 +18,8 @@ _PAUSE_MS = 250
 
 def saved_setup(session: Session) -> Setup | None:
     """The setup with the policy as its file has it, while there are unsaved changes to a sound file."""
-    if session.policy.modified and session.policy.path:
-        with suppress(InspectorError):
-            return setup_with(session.setup, session.policy.path)
-    return None
+    text = session.policy.saved_text if session.policy.modified else None
+    return None if text is None else replace(session.setup, policy_text=text)
 
 
 class EffectPanel(View):

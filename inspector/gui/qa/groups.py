@@ -6,11 +6,11 @@ from inspector.reports.diff import group_rule
 
 TONES = {"newly_rejected": "rejected", "newly_unchecked": "unchecked", "newly_accepted": "accepted"}
 _COLUMNS = (
-    Column("calls", "Calls", 60, figures=True, right=True),
-    Column("change", "Change", 130),
-    Column("tool", "Tool", 140),
+    Column("calls", "Calls", 54, figures=True, right=True),
+    Column("change", "Change", 124),
+    Column("tool", "Tool", 120),
     Column("rule", "Rule"),
-    Column("ran", "Had run", 74, figures=True, right=True),
+    Column("ran", "Had run", 70, figures=True, right=True),
 )
 
 

@@ -57,7 +57,7 @@ class Banners(QWidget):
         self.setLayout(column(*self._notices, margins=(10, 6, 10, 6), spacing=4))
         for name, slot in {
             "dismiss": self.dismiss_error,
-            "rest": session.load_the_rest,
+            "rest": session.loader.load_the_rest,
             "mend": self._show_policy,
             "models": self.models_requested,
             "replay": session.replay_all,
@@ -96,15 +96,15 @@ class Banners(QWidget):
 
     def _refresh(self) -> None:
         session, here = self._session, self._on_calls_tab
-        self.partial.say("Loading stopped before the end, so calls may be missing." * session.partly_loaded)
+        self.partial.say("Loading stopped before the end, so calls may be missing." * session.loader.stopped_early)
         self.policy.say(cut(session.policy.notice, 400) if here else "")
         self.stale.say(self._why_stale() if here and session.stale and not session.work.writing else "")
         self.unchecked.say(self._unchecked_text if here and not self._unchecked_dismissed else "")
         self.setVisible(any(not notice.isHidden() for notice in self._notices))
 
     def _why_stale(self) -> str:
-        stored = self._session.stored_setup
-        unloaded = stored.models if stored and not self._session.setup.models else None
+        unloaded = self._session.unloaded_models
+        self.buttons["replay"].setText("Replay without them" if unloaded else "Replay all")
         self.buttons["models"].setVisible(bool(unloaded))
         if unloaded:
             return (

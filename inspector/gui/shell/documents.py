@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from inspector.bundled import SAMPLE_LOGS
@@ -16,6 +16,7 @@ from inspector.gui.session import Session
 from inspector.gui.shell import questions
 from inspector.gui.shell.judging import Judging
 from inspector.gui.shell.recent import Recent
+from inspector.gui.shell.waiting import wait_for
 from inspector.importers.options import ReadOptions
 from inspector.validation.setup import Setup
 from inspector.workspace.store import is_workspace
@@ -107,7 +108,8 @@ class Documents(QObject):
         self._session.show_tab("calls")
 
     def add(self, names: Sequence[str | Path], options: ReadOptions | None = None) -> None:
-        self._session.open_logs(names, options)
+        if not self._session.loader.add(names, options):
+            return
         self._remember(names, options or ReadOptions())
         self.rename(f"{self._name.removesuffix(' and more')} and more" if self._name else Path(names[0]).name)
 
@@ -120,7 +122,7 @@ class Documents(QObject):
             text, name = read_text(_SAMPLE_POLICY), _SAMPLE_POLICY.name
             self._session.use_setup(replace(self._session.setup, policy_text=text, policy_name=name))
             self.borrow_policy()
-        self._session.open_logs(sorted(SAMPLE_LOGS.glob("*.jsonl")))
+        self._session.loader.add(sorted(SAMPLE_LOGS.glob("*.jsonl")))
         self.rename(_SAMPLES)
 
     def save(self) -> bool:
@@ -130,19 +132,17 @@ class Documents(QObject):
         return True
 
     def save_as(self) -> bool:
-        stem = Path(self._session.sources[0]).stem if len(self._session.sources) == 1 else "workspace"
+        sources = list(self._session.loader.sources)
+        stem = Path(sources[0]).stem if len(sources) == 1 else "workspace"
         suggested = Path(self.recent.folder(), f"{stem}.db")
         path = questions.file_to_save(self._window, "Save the workspace", suggested, _WORKSPACES)
         if path is None:
             return False
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            self._session.save_workspace(path)
+            self._session.save_workspace(path, partial(wait_for, self._window, "Saving the workspace…"))
         except InspectorError as error:
             self._session.report(error)
             return False
-        finally:
-            QGuiApplication.restoreOverrideCursor()
         self._remember([path], ReadOptions())
         self.rename(path.name)
         self._session.notify(f"Saved {path.name}. Further changes go there as you make them.")
@@ -158,13 +158,21 @@ class Documents(QObject):
         if workspaces:
             self._session.open_workspace(workspaces[0])
             self.borrow_policy()
+            self._recall_mappings()
         else:
             self._session.new_workspace()
             self._give_back(policy=drops_policy)
-            self._session.open_logs(paths, options)
+            self._session.loader.add(paths, options)
         self._remember(paths, options)
         self.rename(paths[0].absolute().name + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""))
         return True
+
+    def _recall_mappings(self) -> None:
+        """A workspace does not store how its logs were read, and following them needs to know."""
+        sources = self._session.loader.sources
+        for opening in reversed(self.recent.openings()):
+            for opened in (Path(path).resolve() for path in opening.paths):
+                sources.update({name: opening.options for name in sources if Path(name).is_relative_to(opened)})
 
     def _give_back(self, *, policy: bool) -> None:
         """Keep only what the user chose."""

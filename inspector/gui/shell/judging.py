@@ -45,7 +45,7 @@ class Judging:
             self._session.report(error)
             return
         if not self._policy.mistakes:
-            self._session.replay_all()
+            self._session.replay_after_change()
 
     def start_policy(self) -> None:
         if self.may_drop_policy():
@@ -60,7 +60,7 @@ class Judging:
     def use_no_policy(self) -> None:
         if self.may_drop_policy():
             self._policy.start("")
-            self._session.replay_all()
+            self._session.replay_after_change()
 
     def save_policy(self) -> bool:
         return self._save_policy_to(self._policy.path) if self._policy.path else self.save_policy_as()
@@ -113,7 +113,7 @@ class Judging:
 
     def _change(self, **fields: Any) -> None:
         self._session.use_setup(replace(self._session.setup, **fields))
-        self._session.replay_all()
+        self._session.replay_after_change()
 
     def _folder(self) -> str:
         return str(self._policy.path.parent) if self._policy.path else self._recent.folder()

@@ -77,7 +77,7 @@ class Menus(QObject):
         menu.addSeparator()
         _add(menu, "A&dd logs…", documents.choose_more, "Ctrl+D")
         _add(menu, "&Paste a call", partial(paste_call, self._session), "Ctrl+Shift+V")
-        self.follow = _add_switch(menu, "Fo&llow the logs as they grow", self._session.follow, "Ctrl+L")
+        self.follow = _add_switch(menu, "Fo&llow the logs as they grow", self._session.loader.follow, "Ctrl+L")
         self.cancel = _add(menu, "&Cancel what is running", window.status.cancel_button.click, "Ctrl+Shift+K")
         menu.addSeparator()
         _add(menu, "&Save", window.save, "Ctrl+S")
@@ -155,7 +155,7 @@ class Menus(QObject):
     def _refresh(self) -> None:
         session = self._session
         self.follow.setChecked(session.work.following)
-        self.follow.setEnabled(bool(session.sources))
+        self.follow.setEnabled(bool(session.loader.sources))
         self.cancel.setEnabled(session.work.busy)
         self._forget.setEnabled(session.setup.tools is not None)
         for action in self._need_policy:

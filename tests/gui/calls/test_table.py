@@ -131,3 +131,7 @@ def test_an_edited_call_is_marked(desk, qtbot, press):
     press("Ctrl+E")
     qtbot.keyClicks(desk.focusWidget(), "x")
     qtbot.waitUntil(lambda: shown(desk.calls.table, 1, "tool") == "✎ forecast")
+
+
+def test_a_failure_in_production_shows_even_without_the_recorded_column(desk):
+    assert desk.calls.table.calls.cell(2, "problem").text == 'failed in production: {"path": "notes.txt"}'

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
@@ -5,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from inspector.gui.detail.pane import DetailPane
+from inspector.validation.policy import Policy
 
 POLICY = """\
 # Reviewed by the platform team.
@@ -122,3 +125,18 @@ def test_with_no_policy_the_tab_offers_to_start_one(window, session, qtbot):
     assert not tab.editor.isVisible()
     qtbot.mouseClick(tab.start_button, LEFT)
     assert tab.editor.isVisible() and "unlisted_tools: recorded" in tab.editor.text()
+
+
+def test_typing_never_parses_the_policy_in_the_windows_thread(tab, type_over, monkeypatch, qtbot):
+    threads, parse = set(), Policy.parse
+    monkeypatch.setattr(Policy, "parse", lambda *given: threads.add(threading.current_thread()) or parse(*given))
+    type_over("500", "1000")
+    qtbot.waitUntil(lambda: "2 newly accepted" in tab.effect.summary.text(), timeout=60_000)
+    assert threads and threading.main_thread() not in threads
+
+
+def test_a_replay_straight_after_typing_uses_the_last_key(tab, session, press, qtbot):
+    tab.editor.select_span((POLICY.index("500"), POLICY.index("500")))
+    qtbot.keyClicks(tab.editor, "1")
+    press("F5")
+    assert session.workspace.count("verdict:rejected") == 0

@@ -1,10 +1,12 @@
 import json
+from threading import Event
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from inspector.gui.shell.waiting import Waiting
 from inspector.workspace.store import Workspace
 
 CALL = {"tool": "lookup", "arguments": {"id": 1}}
@@ -142,3 +144,29 @@ def test_a_file_dropped_on_the_editor_goes_to_the_window(desk):
 def test_the_export_menu_offers_the_reports(desk):
     desk.menus.export.aboutToShow.emit()
     assert "HTML report…" in [action.text() for action in desk.top_bar.export_button.menu().actions()]
+
+
+def test_the_window_keeps_moving_during_a_slow_save(edited, press, answer, monkeypatch, qtbot, tmp_path):
+    seen, save_as = Event(), Workspace.save_as
+    monkeypatch.setattr(Workspace, "save_as", lambda *given: seen.wait(30) and save_as(*given))
+
+    def look():
+        if isinstance(dialog := QApplication.activeModalWidget(), Waiting):
+            qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+            if dialog.isVisible():
+                seen.set()
+
+    timer = QTimer(edited, interval=20)
+    timer.timeout.connect(look)
+    timer.start()
+    answer(tmp_path / "slow.db")
+    press("Ctrl+S")
+    assert seen.is_set() and edited.session.workspace.path.name == "slow.db"
+    assert edited.session.workspace.edit(2).arguments == '{"days": 3}'
+
+
+def test_saving_during_a_load_carries_on_loading(window, write_log, settle, tmp_path):
+    window.documents.open([write_log([CALL])])
+    window.session.save_workspace(tmp_path / "early.db")
+    settle()
+    assert (window.calls.table.calls.size(), window.banners.partial.isVisible()) == (1, False)

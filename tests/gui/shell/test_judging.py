@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from inspector.errors import InspectorError
 from inspector.gui.shell.questions import TextQuestion
 from inspector.records import Call
+from inspector.validation.setup import Setup
 
 LOOKUP = {"tool": "lookup", "arguments": {"id": "seven"}}
 OWNED = "version: 1\ntools: {lookup: {schema: {type: object}, arguments: {/id: {owner: {context: user_id}}}}}\n"
@@ -95,3 +96,33 @@ def test_a_broken_policy_leaves_the_last_good_one_and_points_at_the_line(desk, t
     assert "broken.yaml, line 2" in desk.banners.policy.label.text()
     qtbot.mouseClick(desk.banners.buttons["mend"], Qt.MouseButton.LeftButton)
     assert (desk.current_tab, desk.tab("policy").editor.textCursor().blockNumber()) == ("policy", 1)
+
+
+def test_what_unloaded_models_found_stays_until_the_user_replays(
+    window, load, press, write_log, qtbot, settle, tmp_path
+):
+    (tmp_path / "strict.py").write_text(
+        "from pydantic import BaseModel\nclass Lookup(BaseModel):\n    id: int\nMODELS = {'lookup': Lookup}\n"
+    )
+    session = window.session
+    session.use_setup(Setup(models=f"{tmp_path / 'strict.py'}:MODELS"))
+    load([LOOKUP], "unlisted_tools: recorded\ntools: {}\n")
+    session.workspace.save_as(tmp_path / "judged.db")
+    session.use_setup(Setup())
+    window.documents.open([tmp_path / "judged.db"])
+    press("Ctrl+L")
+    assert not (session.work.following or window.menus.follow.isChecked())
+    assert "not loaded" in window.banners.error.label.text()
+    window.documents.add([write_log([LOOKUP])])
+    with qtbot.waitSignal(session.policy.reloaded):
+        session.policy.path.write_text("unlisted_tools: recorded\nformats: ignore\ntools: {}\n")
+    window.judging.forget_definitions()
+    settle()
+    assert rules(window) == ["schema.type"]
+
+    assert window.banners.buttons["replay"].text() == "Replay without them"
+    window.banners.buttons["replay"].click()
+    settle()
+    assert rules(window) == ["unchecked.no_schema"]
+    press("Ctrl+L")
+    assert session.work.following
