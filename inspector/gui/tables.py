@@ -148,7 +148,6 @@ class Table(QTableView):
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setMinimumSectionSize(20)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         # A header that shares the selection asks about every row whenever it paints.
         header.setSelectionModel(QItemSelectionModel(model, header))
         self._wide = [section for section, column in enumerate(self._columns) if not column.width]

@@ -230,7 +230,7 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.setAccessibleName(title)
-        self.title = Label(title, bold=True)
+        self.title = ElidedLabel(title, bold=True)
         self.note = ElidedLabel(note, "muted")
         self.header = row(self.title, margins=(12, 6, 8, 6), spacing=6)
         self.header.addWidget(self.note, 1)

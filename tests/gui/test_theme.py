@@ -62,3 +62,15 @@ def test_stages_keep_their_names_at_double_size(desk, qtbot, size):
     chips[5].show_stage(Stage("rules", "failed", 1200))
     qtbot.wait(50)
     assert [chip.fitted_text().split()[1] for chip in chips] == [chip.stage.name.capitalize() for chip in chips]
+
+
+def test_a_small_window_at_double_size_hides_no_button_or_title(desk, settle, qtbot):
+    theme.apply("light", 2.0)
+    desk.resize(1280, 720)
+    qtbot.waitUntil(lambda: desk.calls.detail.stack.horizontalScrollBar().maximum() == 0)
+    desk.show_tab("overview")
+    tiles = desk.tab("overview").tiles.values()
+    qtbot.waitUntil(
+        lambda: all(tile.isVisible() and tile.link.width() >= tile.link.sizeHint().width() for tile in tiles)
+    )
+    settle()

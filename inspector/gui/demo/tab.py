@@ -45,7 +45,7 @@ class DemoTab(QWidget):
         self.scenario_menu = QMenu(self)
         self.scenario_menu.aboutToShow.connect(self._fill_scenario_menu)
         self._scenario_button = menu_button("Scenarios", self.scenario_menu)
-        self.inspect_button = button("Open in the inspector", self.open_in_inspector, tip="See these calls in full")
+        self.inspect_button = button("Inspect", self.open_in_inspector, tip="See these calls in full")
         self.present_button = button("Present", self._toggle_presenting, "primary", tip="Full screen (P); Esc leaves")
         self.stage.toolbar.insertWidget(1, self._scenario_button)
         self.stage.toolbar.addWidget(self.inspect_button)

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QStackedWidget, QWidget
 
 from inspector.analysis.coverage import LOOKS_LIKE
 from inspector.analysis.figures import Figures, workspace_figures
 from inspector.analysis.spikes import Spike
 from inspector.analysis.stats import Review, workspace_review
+from inspector.gui import theme
 from inspector.gui.qa.cards import ListCard, RateCard, Tile, TrendCard
 from inspector.gui.qa.terms import period_terms, show_numbers
 from inspector.gui.qa.view import View
 from inspector.gui.session import Session
 from inspector.gui.tables import Cell, Column
-from inspector.gui.widgets import EmptyState, Notice, button, column, plain_tip, row
+from inspector.gui.widgets import EmptyState, Notice, button, column, plain_tip
 from inspector.reports.stats import SPIKE_METHOD, idle_note, rates_by, retry_note, spike_note
 from inspector.reports.wording import counted, share
 from inspector.workspace.filters import term
@@ -28,6 +30,7 @@ _SPIKE_COLUMNS = (
     Column("rate", "Rate"),
 )
 _GAP_COLUMNS = (Column("tool", "Tool", 220), Column("argument", "Argument", 220), Column("gap", "Gap"))
+_TILE_WIDTH = 170
 
 
 class OverviewTab(View):
@@ -81,6 +84,9 @@ class OverviewTab(View):
         self.coverage.show_rows([], "Stopped before every call was read.")
         self.again.show()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tiles()
+
     def _tile(self, title: str, tone: str, filter: str) -> Tile:
         return Tile(title, tone, partial(self.session.show_calls, filter))
 
@@ -91,11 +97,12 @@ class OverviewTab(View):
             self._grid.setColumnStretch(place, 1)
         for card in self.rates.values():
             self._grid.addWidget(card)
-        tiles = row(spacing=10)
-        for tile in self.tiles.values():
-            tiles.addWidget(tile, 1)
+        self._tile_grid = QGridLayout()
+        self._tile_grid.setSpacing(10)
+        self._fit_tiles()
+        theme.on_change(self._fit_tiles)
         page = QWidget()
-        parts = self.stale, self.idle, tiles, self.trend, self.spikes, self._grid, self.coverage
+        parts = self.stale, self.idle, self._tile_grid, self.trend, self.spikes, self._grid, self.coverage
         page.setLayout(column(*parts, None, margins=(12, 10, 12, 10), spacing=10))
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -105,6 +112,15 @@ class OverviewTab(View):
         self._states.addWidget(self.empty)
         self._states.addWidget(scroll)
         self.setLayout(column(self._states))
+
+    def _fit_tiles(self) -> None:
+        """One row while every title fits, and otherwise two."""
+        count = len(self.tiles)
+        across = count if self.width() >= count * theme.px(_TILE_WIDTH) else count // 2
+        for place, tile in enumerate(self.tiles.values()):
+            self._tile_grid.removeWidget(tile)
+            self._tile_grid.addWidget(tile, *divmod(place, across))
+            self._tile_grid.setColumnStretch(place, int(place < across))
 
     def _say_stale(self) -> None:
         self.stale.say("These figures are from before the policy changed." if self.session.stale else "")
