@@ -5,14 +5,14 @@ import pytest
 
 from inspector.bundled import SAMPLE_LOGS
 from inspector.validation.documents import read_document
-from scripts.make_policy_schema import TARGET, policy_schema
+from tests.scripts.make_policy_schema import TARGET, policy_schema
 from tests.validation.test_cases import CASES
 
 SHIPPED = json.loads(TARGET.read_text(encoding="utf-8"))
 
 
 def test_the_shipped_schema_is_current():
-    assert policy_schema() == SHIPPED, "run scripts/make_policy_schema.py"
+    assert policy_schema() == SHIPPED, "run tests/scripts/make_policy_schema.py"
 
 
 def test_it_accepts_real_policies():

@@ -1,4 +1,4 @@
-"""How time and memory grow when the input grows tenfold: `python benchmarks/growth.py [CALLS]`."""
+"""How time and memory grow when the input grows tenfold: `python tests/benchmarks/growth.py [CALLS]`."""
 
 import json
 import sys

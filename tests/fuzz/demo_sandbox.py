@@ -1,4 +1,4 @@
-"""Fuzz the demo's toy tools: `python fuzz/demo_sandbox.py -max_total_time=60 -timeout=2`, with atheris installed."""
+"""Fuzz the demo's toy tools: `python tests/fuzz/demo_sandbox.py -max_total_time=60 -timeout=2` (needs atheris)."""
 
 import sys
 from contextlib import closing

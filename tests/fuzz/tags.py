@@ -1,4 +1,4 @@
-"""Fuzz `<tool_call>` text: `python fuzz/tags.py -max_total_time=60`, with atheris installed."""
+"""Fuzz `<tool_call>` text: `python tests/fuzz/tags.py -max_total_time=60` (needs atheris)."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Time `check`, `import` and `replay` beside their yardsticks: `python benchmarks/throughput.py [CALLS]`.
+"""Time `check`, `import` and `replay` beside their yardsticks: `python tests/benchmarks/throughput.py [CALLS]`.
 
 The same calls are checked as a native log, as OpenAI responses and as OTLP spans. The yardstick for all three is the
 json + jsonschema script on the native log, which is the least work for it.

@@ -1,4 +1,4 @@
-"""Fuzz parsing, spans and hints against json: `python fuzz/spans.py -max_total_time=60`, with atheris installed."""
+"""Fuzz parsing, spans and hints against json: `python tests/fuzz/spans.py -max_total_time=60` (needs atheris)."""
 
 import json
 import sys

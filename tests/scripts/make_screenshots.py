@@ -1,4 +1,4 @@
-"""Write the manual's screenshots from the samples: `python scripts/make_screenshots.py [FOLDER] [--every-tab]`.
+"""Write the manual's screenshots from the samples: `python tests/scripts/make_screenshots.py [FOLDER] [--every-tab]`.
 
 No display is needed. Install the Inter and JetBrains Mono fonts first, or the pictures will use others.
 `--every-tab` instead shows each tab in both themes, small and zoomed, for looking over after a change.
@@ -21,7 +21,7 @@ from inspector.gui.window import MainWindow
 from inspector.importers.options import ReadOptions
 from inspector.validation.setup import Setup
 
-IMAGES = Path(__file__).parent.parent / "docs" / "images"
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
 QUIET_MS = 400  # longer than any pause that the window makes before it starts work
 SETTINGS = {"small": (1280, 720, 1.0), "zoomed": (1920, 1080, 2.0)}
 

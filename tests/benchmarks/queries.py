@@ -1,4 +1,4 @@
-"""Time what the window asks of a large workspace: `python benchmarks/queries.py [CALLS | WORKSPACE]`."""
+"""Time what the window asks of a large workspace: `python tests/benchmarks/queries.py [CALLS | WORKSPACE]`."""
 
 import sys
 import tempfile

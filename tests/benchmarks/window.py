@@ -1,8 +1,8 @@
-"""Time the real window on a large log: `python benchmarks/window.py [CALLS | WORKSPACE]`.
+"""Time the real window on a large log: `python tests/benchmarks/window.py [CALLS | WORKSPACE]`.
 
 With no display, set QT_QPA_PLATFORM=offscreen. Every figure includes painting. A filter has answered when
 the table, the counts and the timeline all have. A stall is the longest time for which
-the window handled no event. benchmarks/detail.py times typing and very large arguments.
+the window handled no event. tests/benchmarks/detail.py times typing and very large arguments.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Fuzz the arithmetic parser against ast: `python fuzz/arithmetic.py -max_total_time=60`, with atheris installed."""
+"""Fuzz the arithmetic parser against ast: `python tests/fuzz/arithmetic.py -max_total_time=60` (needs atheris)."""
 
 import ast
 import re

@@ -1,4 +1,4 @@
-"""Fuzz SSE and the other containers: `python fuzz/logs.py -max_total_time=60`, with atheris installed."""
+"""Fuzz SSE and the other containers: `python tests/fuzz/logs.py -max_total_time=60` (needs atheris)."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""Time a small `inspector check` beside importing pydantic and defining a model: `python benchmarks/startup.py`."""
+"""Time a small `inspector check` beside defining one pydantic model: `python tests/benchmarks/startup.py`."""
 
 import sys
 import tempfile

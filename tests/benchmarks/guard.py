@@ -1,4 +1,4 @@
-"""Time `Guard.dispatch` on valid calls beside jsonschema's validation alone: `python benchmarks/guard.py`."""
+"""Time `Guard.dispatch` on valid calls beside jsonschema's validation alone: `python tests/benchmarks/guard.py`."""
 
 import json
 import tempfile

@@ -1,4 +1,4 @@
-"""Time typing, selecting and very large arguments in the real window: `python benchmarks/detail.py`.
+"""Time typing, selecting and very large arguments in the real window: `python tests/benchmarks/detail.py`.
 
 With no display, set QT_QPA_PLATFORM=offscreen. Every figure includes painting. On a busy machine, add --cpu to count
 only the window thread's own time, which leaves out any wait for the interpreter while another thread has it.

@@ -1,4 +1,4 @@
-"""Fuzz the command splitter against shlex: `python fuzz/command.py -max_total_time=60`, with atheris installed."""
+"""Fuzz the command splitter against shlex: `python tests/fuzz/command.py -max_total_time=60` (needs atheris)."""
 
 import shlex
 import sys

@@ -1,4 +1,4 @@
-"""Fuzz the filter language: `python fuzz/filters.py -max_total_time=60`, with atheris installed."""
+"""Fuzz the filter language: `python tests/fuzz/filters.py -max_total_time=60` (needs atheris)."""
 
 import sys
 import tempfile
