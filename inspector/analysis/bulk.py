@@ -3,16 +3,27 @@
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Generic
 
 from msgspec import Struct, structs
 
-from inspector.analysis.chunks import Chunk, Compiled, Maker, Marked, P, RetryMarker, batches, judge_chunk, keep_all
+from inspector.analysis.chunks import (
+    Chunk,
+    Compiled,
+    Maker,
+    Marked,
+    P,
+    RetryMarker,
+    batches,
+    judge_chunk,
+    keep_all,
+    sift_chunk,
+)
 from inspector.analysis.workers import Spread, Task, Workers
 from inspector.errors import InspectorError
-from inspector.importers.reading import Part, ReadOptions, read_log, read_part, split_log
+from inspector.importers.reading import Part, ReadOptions, read_blocks, read_log, split_log
 from inspector.importers.splitting import PART_BYTES
 from inspector.records import Call, Judged, Problem
 from inspector.validation.pipeline import Judge
@@ -37,6 +48,12 @@ class Piece(Struct, Generic[P]):
     part: Part | None = None
     note: Any = None  # the caller's own
     empty: bool = False  # nothing is to be read; it only keeps its place in the order
+    sifted: bool = False  # `make` is given only the calls with findings
+
+    def chunk(self, judge: Judge, blocks: Iterable[Iterable[Call | Problem]]) -> Chunk[P]:
+        if self.sifted:
+            return sift_chunk(judge, blocks, self.make)
+        return judge_chunk(judge, chain.from_iterable(blocks), self.make)
 
 
 def size_of(path: str) -> int:
@@ -70,53 +87,59 @@ class LogJudge:
                     yield from ((piece, pickle.loads(chunk), False) for chunk in result)
                 elif not piece.empty:
                     for batch in batches(read_log(piece.path, self._options, progress)):
-                        yield piece, judge_chunk(self.judge, batch, piece.make), False
-                yield piece, judge_chunk(self.judge, (), piece.make), True
+                        yield piece, piece.chunk(self.judge, [batch]), False
+                yield piece, piece.chunk(self.judge, []), True
 
     def _task(self, piece: Piece[P], share_logs: bool) -> Task:
         # A worker on another machine has another working folder.
         place = str(Path(piece.path).absolute()) if self._spread.cluster else piece.path
+        sent = structs.replace(piece, note=None)
         if piece.part:
-            part = structs.replace(piece.part, path=place)
-            return Task(partial(_judge_part, self._compiled, part, piece.path, piece.make))
+            return Task(partial(_judge_part, self._compiled, structs.replace(piece.part, path=place), sent))
         if share_logs and not piece.empty and 0 < size_of(piece.path) <= _WHOLE_LOG_BYTES:
-            return Task(partial(_judge_log, self._compiled, place, self._options, piece.path, piece.make))
+            return Task(partial(_judge_log, self._compiled, place, self._options, sent))
         return Task(lambda: None, portable=False)
 
 
-def _judge_part(compiled: Compiled, part: Part, name: str, make: Maker[P]) -> Chunk[P]:
-    return judge_chunk(compiled.judge, _named(read_part(part), part.path, name), make)
+def _judge_part(compiled: Compiled, part: Part, piece: Piece[P]) -> Chunk[P]:
+    _confirm(part.path)
+    return piece.chunk(compiled.judge, (_named(block, part.path, piece.path) for block in read_blocks(part)))
 
 
-def _judge_log(compiled: Compiled, place: str, options: ReadOptions, name: str, make: Maker[P]) -> list[bytes] | None:
+def _judge_log(compiled: Compiled, place: str, options: ReadOptions, piece: Piece[P]) -> list[bytes] | None:
     """A whole log's chunks, pickled. None if they come to too much to hold; the caller then streams the log itself."""
+    _confirm(place)
     chunks, size = [], 0
-    for batch in batches(_named(read_log(place, options), place, name)):
-        chunks.append(pickle.dumps(judge_chunk(compiled.judge, batch, make)))
+    for batch in batches(_named(read_log(place, options), place, piece.path)):
+        chunks.append(pickle.dumps(piece.chunk(compiled.judge, [batch])))
         size += len(chunks[-1])
         if size > _WHOLE_ANSWER_BYTES:
             return None
     return chunks
 
 
-def _named(items: Iterable[Call | Problem], place: str, name: str) -> Iterable[Call | Problem]:
-    """What a worker reads at `place`, under the name that the user gave it."""
+def _confirm(place: str) -> None:
     if not size_of(place):
         raise Vanished(f"{place} has gone, or a worker cannot see it; run the command again")
+
+
+def _named(items: Iterable[Call | Problem], place: str, name: str) -> Iterable[Call | Problem]:
+    """What a worker reads at `place`, under the name that the user gave it."""
     if place == name:
         return items
     return (structs.replace(item, source=name + (item.source or "").removeprefix(place)) for item in items)
 
 
 def judge_chunks(
-    logs: Sequence[str], setup: Setup, options: ReadOptions, spread: Spread, make: Maker[P]
+    logs: Sequence[str], setup: Setup, options: ReadOptions, spread: Spread, make: Maker[P], *, sifted: bool = False
 ) -> Generator[tuple[str, Chunk[P], Marked], None, None]:
     """Each chunk with its log, and the outcomes that retry marks change. `make` has not seen those."""
 
     def pieces() -> Iterator[Piece[P]]:
         for log in logs:
             parts = split_log(log, options, PART_BYTES) if size_of(log) > PART_BYTES or spread.cluster else None
-            yield from [Piece(log, make)] if parts is None else (Piece(log, make, part) for part in parts)
+            for part in [None] if parts is None else parts:
+                yield Piece(log, make, part, sifted=sifted)
 
     reader = LogJudge(setup, options, spread)
     marker = RetryMarker(reader.judge)

@@ -1,7 +1,8 @@
 """The unit of bulk work: some consecutive calls, judged wherever they were read, then marked for retries in order."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -13,6 +14,7 @@ from inspector.validation.retries import Retries
 from inspector.validation.setup import Setup
 
 P = TypeVar("P")
+T = TypeVar("T")
 
 Maker = Callable[[list[Call], list[Outcome]], P]
 """Makes of judged calls whatever the caller needs back. Whole calls are slow to send, so that should be little."""
@@ -27,6 +29,8 @@ _BATCH_CHARS = 4_000_000
 class Chunk(Struct, Generic[P]):
     product: P
     problems: list[Problem]
+    made_from: Sequence[int]  # the positions of the calls that `make` was given
+    left_out: Counter[str]  # the others, which are clean, by tool
     # The rest is what marking retries needs.
     tools: list[str]
     traces: list[str | None]
@@ -52,21 +56,62 @@ def _compile(pickled: bytes) -> Judge:
 
 
 def judge_chunk(judge: Judge, items: Iterable[Call | Problem], make: Maker[P]) -> Chunk[P]:
-    items = list(items)
-    calls = [item for item in items if type(item) is Call]
-    problems = [item for item in items if type(item) is Problem] if len(calls) < len(items) else []
+    calls, problems = _apart(items)
     return chunk_of(calls, judge.judge_all(calls), make, problems)
+
+
+def sift_chunk(judge: Judge, blocks: Iterable[Iterable[Call | Problem]], make: Maker[P]) -> Chunk[P]:
+    """As `judge_chunk` and sooner, for a `make` that needs only the calls with findings."""
+    problems: list[Problem] = []
+    tools: list[str] = []
+    traces: list[str | None] = []
+    turns: list[str | None] = []
+
+    def noted(items: Iterable[Call | Problem]) -> list[Call]:
+        calls, unreadable = _apart(items)
+        problems.extend(unreadable)
+        tools.extend(_shared([call.tool for call in calls]))
+        traces.extend(_shared([call.trace for call in calls]))
+        turns.extend([call.turn for call in calls])
+        return calls
+
+    found = judge.sift(map(noted, blocks))
+    kept = [call for _, call, _ in found]
+    return Chunk(
+        make(kept, [outcome for _, _, outcome in found]),
+        problems,
+        made_from=[index for index, _, _ in found],
+        left_out=Counter(tools) - Counter([call.tool for call in kept]),
+        tools=tools,
+        traces=traces,
+        turns=turns,
+        rejected={index: call for index, call, outcome in found if outcome.violations},
+    )
 
 
 def chunk_of(calls: list[Call], outcomes: list[Outcome], make: Maker[P], problems: Iterable[Problem] = ()) -> Chunk[P]:
     return Chunk(
         make(calls, outcomes),
         list(problems),
-        tools=[call.tool for call in calls],
-        traces=[call.trace for call in calls],
+        made_from=range(len(calls)),
+        left_out=Counter(),
+        tools=_shared([call.tool for call in calls]),
+        traces=_shared([call.trace for call in calls]),
         turns=[call.turn for call in calls],
         rejected={index: calls[index] for index, outcome in enumerate(outcomes) if outcome.violations},
     )
+
+
+def _apart(items: Iterable[Call | Problem]) -> tuple[list[Call], list[Problem]]:
+    items = list(items)
+    calls = [item for item in items if type(item) is Call]
+    return calls, [item for item in items if type(item) is Problem] if len(calls) < len(items) else []
+
+
+def _shared(names: list[T]) -> list[T]:
+    """Equal names as one object, which is sent and hashed once."""
+    first: dict[T, T] = {}
+    return list(map(first.setdefault, names, names))
 
 
 def keep_all(calls: list[Call], outcomes: list[Outcome]) -> tuple[list[Call], list[Outcome]]:

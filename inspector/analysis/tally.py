@@ -1,6 +1,6 @@
 """Running counts of outcomes: what a summary, an exit code and a baseline are made from."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from inspector.records import Finding, Outcome
@@ -39,15 +39,26 @@ class Tally:
     def calls(self) -> int:
         return self.verdicts.total()
 
-    def add(self, tool: str, outcome: Outcome) -> None:
-        self.verdicts[outcome.verdict] += 1
-        self.tools[tool] += 1
+    def add(self, tool: str, outcome: Outcome, calls: int = 1) -> None:
+        self.verdicts[outcome.verdict] += calls
+        self.tools[tool] += calls
         if outcome.verdict != "accepted":
             faults, rules = faults_of(tool, reasons_of(outcome)), self.rules if outcome.violations else self.reasons
             for fault in faults:  # Counter.update is slow for so few
-                self.faults[fault] += 1
+                self.faults[fault] += calls
             for rule in {rule for _, rule, _ in faults}:
-                rules[rule] += 1
+                rules[rule] += calls
+
+    def add_all(self, judged: Iterable[tuple[str, Outcome]]) -> None:
+        """As `add` for each. Calls that share their tool and their one violation's place are counted together."""
+        alike: defaultdict[Fault, list[Outcome]] = defaultdict(list)
+        for tool, outcome in judged:
+            if len(found := outcome.violations) == 1:
+                alike[tool, found[0].rule, found[0].pointer].append(outcome)
+            else:
+                self.add(tool, outcome)
+        for (tool, _, _), outcomes in alike.items():
+            self.add(tool, outcomes[0], len(outcomes))
 
     def add_accepted(self, tools: Counter[str]) -> None:
         """Count accepted calls in bulk."""

@@ -140,6 +140,8 @@ def become_worker() -> None:
 
 
 def collect_rarely() -> None:
-    """Bulk work makes many objects and few cycles, so the collector's usual pace is wasted on it."""
+    """Bulk work makes many objects and few cycles, so the usual pace of tidying memory is wasted on it."""
     gc.freeze()
     gc.set_threshold(100_000)
+    # Once glibc has freed a large block, it reuses smaller ones and stops handing them back: see mallopt(3).
+    bytes(8 << 20)

@@ -1,33 +1,22 @@
 """Carry judged calls from workers to a report, sending back as little as the report can do with."""
 
-from collections import Counter
 from collections.abc import Collection
 from functools import partial
 from typing import Any, TextIO
 
-from inspector.analysis.chunks import Chunk, Maker, Marked
+from inspector.analysis.chunks import Chunk, Maker, Marked, keep_all
 from inspector.analysis.tally import Tally
 from inspector.cli.reporting import Style
 from inspector.records import Call, Judged, Outcome
 from inspector.reports.jsonl import numbered, unnumbered
 from inspector.reports.report import Report
-from inspector.validation.pipeline import ACCEPTED
 
 
-def _calls(keep_clean: bool, calls: list[Call], outcomes: list[Outcome]) -> tuple[Marked, Counter[str]]:
-    """The calls that are kept, and the tools of the others."""
-    kept = {index: (calls[index], each) for index, each in enumerate(outcomes) if keep_clean or each is not ACCEPTED}
-    return kept, Counter([call.tool for call in calls]) - Counter([call.tool for call, _ in kept.values()])
-
-
-def _lines(only: Collection[str], calls: list[Call], outcomes: list[Outcome]) -> tuple[dict[int, bytes], Tally]:
-    kept, clean = _calls(False, calls, outcomes)
-    tally = Tally()
-    tally.add_accepted(clean)
-    for call, outcome in kept.values():
-        tally.add(call.tool, outcome)
-    listed = enumerate(zip(calls, outcomes, strict=True)) if not only or "accepted" in only else kept.items()
-    return {index: unnumbered(*pair) for index, pair in listed if not only or pair[1].verdict in only}, tally
+def _lines(only: Collection[str], calls: list[Call], outcomes: list[Outcome]) -> tuple[list[bytes], Tally]:
+    """Each call's line, empty if it is not to be listed."""
+    tally, pairs = Tally(), list(zip(calls, outcomes, strict=True))
+    tally.add_all([(call.tool, outcome) for call, outcome in pairs])
+    return [unnumbered(*pair) if not only or pair[1].verdict in only else b"" for pair in pairs], tally
 
 
 class CallFeed:
@@ -36,13 +25,12 @@ class CallFeed:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._first = 1
-        self.make: Maker[Any] = partial(_calls, report.needs_clean_calls)
+        self.make: Maker[Any] = keep_all
 
-    def add(self, chunk: Chunk[tuple[Marked, Counter[str]]], exhausted: Marked) -> None:
-        kept, clean = chunk.product
-        self._report.tally.add_accepted(clean)
-        for index, (call, outcome) in (kept | exhausted).items():
-            self._report.add(Judged(self._first + index, call, outcome))
+    def add(self, chunk: Chunk[tuple[list[Call], list[Outcome]]], exhausted: Marked) -> None:
+        self._report.tally.add_accepted(chunk.left_out)
+        for index, call, outcome in zip(chunk.made_from, *chunk.product, strict=True):
+            self._report.add(Judged(self._first + index, *exhausted.get(index, (call, outcome))))
         self._first += len(chunk.tools)
 
 
@@ -55,16 +43,19 @@ class LineFeed:
         self._first = 1
         self.make: Maker[Any] = partial(_lines, only)
 
-    def add(self, chunk: Chunk[tuple[dict[int, bytes], Tally]], exhausted: Marked) -> None:
-        lines, tally = chunk.product
+    def add(self, chunk: Chunk[tuple[list[bytes], Tally]], exhausted: Marked) -> None:
+        rendered, tally = chunk.product
+        lines = dict(zip(chunk.made_from, rendered, strict=True))
+        self._tally.add_accepted(chunk.left_out)
         self._tally.update(tally)
         for index, (call, outcome) in exhausted.items():
             mark = outcome.violations[-1]
             self._tally.rules[mark.rule] += 1
             self._tally.faults[call.tool, mark.rule, mark.pointer] += 1
-            if index in lines:
+            if lines[index]:
                 lines[index] = unnumbered(call, outcome)
-        self._stream.write(b"".join([numbered(self._first + index, line) for index, line in lines.items()]).decode())
+        listed = [numbered(self._first + index, line) for index, line in lines.items() if line]
+        self._stream.write("".join(map(bytes.decode, listed)))
         self._first += len(chunk.tools)
 
 

@@ -18,10 +18,21 @@ from inspector.importers.options import ReadOptions
 from inspector.importers.recognition import Choice, recognise
 from inspector.importers.record import ContextMapping, Record
 from inspector.importers.registry import format_named
-from inspector.importers.splitting import Part, open_part, split_log, usual_calls
+from inspector.importers.splitting import Part, blocks_of, open_part, split_log
 from inspector.records import Call, Problem
 
-__all__ = ["Found", "Part", "ReadOptions", "find_logs", "raw_record", "read_log", "read_part", "read_text", "split_log"]
+__all__ = [
+    "Found",
+    "Part",
+    "ReadOptions",
+    "find_logs",
+    "raw_record",
+    "read_blocks",
+    "read_log",
+    "read_part",
+    "read_text",
+    "split_log",
+]
 
 _DEFAULTS = ReadOptions()
 
@@ -92,8 +103,12 @@ def read_log(
 
 def read_part(part: Part) -> Iterator[Call | Problem]:
     """What `read_log` gives for the lines of one part."""
-    calls = usual_calls(part)
-    return _read_part_carefully(part) if calls is None else iter(calls)
+    return chain.from_iterable(read_blocks(part))
+
+
+def read_blocks(part: Part) -> Iterator[Iterable[Call | Problem]]:
+    """As `read_part`, a few hundred lines at a time."""
+    return (_read_part_carefully(block) if isinstance(block, Part) else block for block in blocks_of(part))
 
 
 def _read_part_carefully(part: Part) -> Iterator[Call | Problem]:

@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,10 +17,13 @@ from inspector.importers.options import ReadOptions
 from inspector.importers.paths import follow
 from inspector.importers.record import Record
 from inspector.records import Call
+from inspector.text import count_newlines
 
 PART_BYTES = 2_000_000
+_BLOCK_BYTES = 100_000  # so that its calls fit in the processor's cache
 _LONGEST_AT_ONCE = 16_000_000
-_LOOKAHEAD = 65_536
+_GLANCE = 4096
+_BUFFER = 65_536
 
 
 class Part(Struct, frozen=True):
@@ -66,8 +69,8 @@ def _parts(path: str, options: ReadOptions, part_bytes: int, start: int, line: i
             end = _next_record(file, start + part_bytes - 1, size)
             yield Part(path, start, end, line, options)
             file.seek(start)
-            while start < end and (block := file.read(min(end - start, PART_BYTES))):
-                line += block.count(b"\n")
+            while start < end and (block := file.read(min(end - start, _BUFFER))):
+                line += count_newlines(block)
                 start += len(block)
             start = end
 
@@ -76,22 +79,27 @@ def _next_record(file: BinaryIO, offset: int, size: int) -> int:
     """The start of the next line that opens an object, so that no pretty-printed record is cut in two."""
     while offset < size:
         file.seek(offset)
-        if (found := file.read(_LOOKAHEAD + 1).find(b"\n{")) >= 0:
+        if (found := file.read(_GLANCE + 1).find(b"\n{")) >= 0:
             return min(offset + found + 1, size)
-        offset += _LOOKAHEAD
+        offset += _GLANCE
     return size
 
 
-def usual_calls(part: Part) -> list[Call] | None:
-    """The part's calls, decoded all at once; None if anything about it needs care."""
-    if part.options.mapping or part.end - part.start > _LONGEST_AT_ONCE:
-        return None
-    try:
-        with Path(part.path).open("rb") as file:
-            file.seek(part.start)
-            return native_lines.read_lines(file.read(part.end - part.start), part.path, part.line)
-    except OSError:
-        return None
+def blocks_of(part: Part) -> Iterator[list[Call] | Part]:
+    """The part a little at a time: calls where they can be decoded at once, and smaller parts where care is needed."""
+    start, line = part.start, part.line
+    with suppress(OSError), Path(part.path).open("rb") as file:  # careful reading will report it
+        while start < part.end and not part.options.mapping:
+            end = _next_record(file, start + _BLOCK_BYTES - 1, part.end)
+            if end - start > _LONGEST_AT_ONCE:
+                break
+            file.seek(start)
+            content = file.read(end - start)
+            calls = native_lines.read_lines(content, part.path, line)
+            yield calls or Part(part.path, start, end, line, part.options)
+            start, line = end, line + (len(calls) if calls else count_newlines(content))
+    if start < part.end:
+        yield Part(part.path, start, part.end, line, part.options)
 
 
 class _Range(io.RawIOBase):
@@ -111,6 +119,6 @@ class _Range(io.RawIOBase):
 def open_part(part: Part) -> Iterator[JsonRecords]:
     with Path(part.path).open("rb", buffering=0) as file:
         file.seek(part.start)
-        content = io.BufferedReader(_Range(file, part.end - part.start), _LOOKAHEAD)
+        content = io.BufferedReader(_Range(file, part.end - part.start), _BUFFER)
         text = io.TextIOWrapper(content, "utf-8" if part.start else "utf-8-sig", "surrogateescape")
         yield JsonRecords(text, part.path, part.line)

@@ -2,7 +2,9 @@
 
 import math
 import re
-from itertools import repeat
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate, repeat
 from typing import Any
 
 from jiter import from_json
@@ -14,9 +16,13 @@ from inspector.validation.tokens import walk
 
 MAX_DEPTH = 200
 MAX_PATH = 2000  # every finding repeats the keys that lead to it
+_SURELY_SHALLOW = 2 * MAX_DEPTH  # bytes
 _MAX_DIGITS = 4300  # the most that jiter reads
 
 _SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
+# In a whole batch: a long integer, a long exponent, and the backslash or < that any other warning needs.
+_ROUGH_SHAPE = bytes.maketrans(b"123456789+E<", b"0000000000e\\")
+_SIGNS = (b"0" * 16, b"0e000", b"\\")
 _POSITION = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(\.[0-9]++)?([eE][+-]?[0-9]++)?")
 _ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
@@ -43,7 +49,7 @@ def parse_and_screen(text: str) -> tuple[Any, bool]:
         value = from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
     except ValueError as error:
         raise _explain(text, error) from None
-    if len(data) > 2 * MAX_DEPTH and _may_be_too_deep(value, 1, 0) and (deep := _too_deep(text)):
+    if len(data) > _SURELY_SHALLOW and _may_be_too_deep(value, 1, 0) and (deep := _too_deep(text)):
         raise Malformed(deep)
     # A number can overflow only with many digits, or three in its exponent. `find` is much quicker than `in` on bytes.
     shape = data.translate(_SHAPE, b"+")
@@ -51,6 +57,27 @@ def parse_and_screen(text: str) -> tuple[Any, bool]:
     if (long_digits or shape.find(b"0e000") >= 0) and _holds_infinity(value):
         raise Malformed(_token_faults(text))
     return value, long_digits
+
+
+def plain_objects(texts: Iterable[str]) -> list[dict[str, Any] | None]:
+    """The object in each text. None wherever parsing might find a fault, or a warning might apply."""
+    encoded = [text.encode("utf-8", "backslashreplace") for text in texts]
+    shape = b"".join(encoded).translate(_ROUGH_SHAPE)
+    ends = list(accumulate(map(len, encoded)))
+    for sign in _SIGNS:
+        start = 0
+        while (start := shape.find(sign, start)) >= 0:
+            index = bisect_right(ends, start)
+            encoded[index], start = b"null", ends[index]
+    objects: list[dict[str, Any] | None] = []
+    for data in encoded:
+        try:
+            value = from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+        except ValueError:
+            value = None
+        plain = type(value) is dict and (len(data) <= _SURELY_SHALLOW or not _may_be_too_deep(value, 1, 0))
+        objects.append(value if plain else None)
+    return objects
 
 
 def _holds_infinity(value: Any) -> bool:

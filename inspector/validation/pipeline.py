@@ -1,6 +1,7 @@
 """The pipeline: size, parse, object, tool, schema, rules, authority. Judging a call is a pure function of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from inspector.records import Call, Finding, Outcome, Toolset, Verdict
@@ -22,6 +23,7 @@ from inspector.validation.warnings import warnings_in
 ACCEPTED = Outcome("accepted")
 """The one outcome of every call with nothing to report."""
 
+_BLOCK = 400
 _OWN_STYLES = ("json", "text", "template")
 _WARNINGS = ("warn.", "unchecked.", "result.")
 
@@ -51,14 +53,22 @@ class Judge:
         return self._concluded(call, value, findings_of(call, faults, self._rerun)) if faults else ACCEPTED
 
     def judge_all(self, calls: Sequence[Call]) -> list[Outcome]:
-        """What `judge` gives for each, sooner: like work is done together, which suits the processor's caches."""
-        doubtful = sorted(self._doubtful(calls), key=lambda index: calls[index].tool)
-        examined = [(index, *self._faults(calls[index])) for index in doubtful]
-        found = [(i, value, findings_of(calls[i], faults, self._rerun)) for i, faults, value in examined if faults]
+        """What `judge` gives for each, sooner."""
         outcomes = [ACCEPTED] * len(calls)
-        for index, value, findings in found:
-            outcomes[index] = self._concluded(calls[index], value, findings)
+        for index, _, outcome in self.sift(calls[first : first + _BLOCK] for first in range(0, len(calls), _BLOCK)):
+            outcomes[index] = outcome
         return outcomes
+
+    def sift(self, blocks: Iterable[Sequence[Call]]) -> list[tuple[int, Call, Outcome]]:
+        """The calls that have findings, in order, each with its position. A clean call is not held past its block."""
+        doubtful, first = [], 0
+        for block in blocks:
+            doubtful += [(block[i].tool, test, first + i, block[i]) for test, i in self._doubts(block)]
+            first += len(block)
+        # Like faults are worked on together, a stage at a time, which suits the processor's caches.
+        examined = [(index, call, *self._faults(call)) for _, _, index, call in sorted(doubtful)]
+        found = [(i, call, value, findings_of(call, some, self._rerun)) for i, call, some, value in examined if some]
+        return sorted([(index, call, self._concluded(call, value, some)) for index, call, value, some in found])
 
     def exhausted(self, call: Call, outcome: Outcome) -> Outcome:
         """Mark a rejected call as one retry too many."""
@@ -103,28 +113,26 @@ class Judge:
             return call.context or self._context
         return self._context | {key: value for key, value in call.context.items() if value is not None}
 
-    def _doubtful(self, calls: Sequence[Call]) -> Iterator[int]:
-        """The positions of all but the plainly clean calls, which one tight loop can clear."""
+    def _doubts(self, calls: Sequence[Call]) -> list[tuple[int, int]]:
+        """As `Screen.doubts`, for calls of any tools."""
         settled, plan_for = self._settled.get, self._registry.plan_for
+        small, most_result = self._surely_small, self._most_result
+        groups: defaultdict[Plan | None, list[int]] = defaultdict(list)
         for index, call in enumerate(calls):
-            text, plan = call.arguments, settled(call.tool) or plan_for(call)
-            if (
-                text
-                and plan
-                and plan.is_clean
-                and len(text) <= self._surely_small
-                and not (call.free_text or "\\" in text or "<" in text)
-                and (call.result is None or len(call.result) <= self._most_result)
-            ):
-                try:
-                    value, long_digits = parse_and_screen(text)
-                except Malformed:
-                    pass
-                else:
-                    context = self.context_for(call) if self._context or not call.context else call.context
-                    if not long_digits and type(value) is dict and plan.is_clean(value, context, call.time):
-                        continue
-            yield index
+            text, result = call.arguments, call.result
+            usual = text and len(text) <= small and not call.free_text and not (result and len(result) > most_result)
+            groups[settled(call.tool) or plan_for(call) if usual else None].append(index)
+        doubts = []
+        for plan, indexes in groups.items():
+            if plan and plan.screen:
+                group = [calls[index] for index in indexes]
+                doubts += [(test, indexes[i]) for test, i in plan.screen.doubts(group, self._contexts_of(group))]
+            else:
+                doubts += [(0, index) for index in indexes]
+        return doubts
+
+    def _contexts_of(self, calls: Sequence[Call]) -> list[dict[str, Any]]:
+        return list(map(self.context_for, calls)) if self._context else [call.context or {} for call in calls]
 
     def _faults(self, call: Call) -> tuple[list[Fault], Any]:
         """As `_examine`, with what the log says of the call's ending and result."""

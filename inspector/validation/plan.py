@@ -16,8 +16,8 @@ from inspector.validation.rules.base import Breach, Check, Rule, no_context
 from inspector.validation.rules.untyped import as_declared
 from inspector.validation.schema.check import SchemaCheck
 from inspector.validation.schema.document import Schema
-from inspector.validation.schema.parts import Test
 from inspector.validation.schema.rewriting import without
+from inspector.validation.screen import Screen
 
 if TYPE_CHECKING:
     from inspector.validation.models import ModelCheck
@@ -130,8 +130,7 @@ class Plan:
             strict, formats = policy.unknown_arguments == "reject" or model is not None, policy.formats == "assert"
             self._check = SchemaCheck(self.schema, reject_unknown=strict, formats=formats)
         passes, by_key = self._check and self._check.quick_test, rules.by_key if rules else []
-        self.is_clean = _quick_test(passes, by_key) if passes and by_key is not None and not model else None
-        """True only where `faults` would find nothing. None if there is no quicker way to tell."""
+        self.screen = Screen(passes, by_key) if passes and by_key is not None and not model else None
 
     def faults(
         self, text: str, arguments: dict[str, Any], context: Mapping[str, Any], time: float | None
@@ -175,20 +174,6 @@ class Plan:
                         fault.message = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "…", fault.message)
                 faults.append(fault)
         return faults
-
-
-def _quick_test(
-    passes: Test, rules: list[tuple[str, Check]]
-) -> Callable[[dict[str, Any], Mapping[str, Any], float | None], bool]:
-    def is_clean(arguments: dict[str, Any], context: Mapping[str, Any], time: float | None) -> bool:
-        if not passes(arguments):
-            return False
-        for key, check in rules:  # noqa: SIM110 (a generator would cost more than most checks)
-            if key in arguments and check(arguments[key], context, time):
-                return False
-        return True
-
-    return is_clean
 
 
 def _injected_value_refused(name: str, breach: Breach) -> Fault:

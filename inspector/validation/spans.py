@@ -19,6 +19,8 @@ class Place(NamedTuple):
 
 # A member's key if it has one, and its value unless that is an object or array.
 _MEMBER = re.compile(rf"[\s,]*+(?:({STRING})\s*+:\s*+)?(?:({STRING}|[^\s,\[\]{{}}]++)|(?=[\[{{]))", re.DOTALL)
+# An object's opening, and then only whole strings and simple values.
+_TOP_LEVEL = re.compile(r'\{(?:[^"{}\[\]]++|"[^"]*+")*+')
 # Only the end of a value is wanted, so numbers are not converted.
 _skip = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 
@@ -26,6 +28,8 @@ _skip = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 def locate(text: str, pointers: Iterable[str]) -> dict[str, Place]:
     """Place each pointer in one pass. Those that lead nowhere, or into broken text, are left out."""
     wanted = set(pointers)
+    if len(wanted) == 1 and (place := _early_member(text, only := next(iter(wanted)))):
+        return {only: place}
     passed_through: set[str] = set()
     for pointer in wanted:
         while pointer and (pointer := pointer.rpartition("/")[0]) not in passed_through:
@@ -34,6 +38,15 @@ def locate(text: str, pointers: Iterable[str]) -> dict[str, Place]:
     with suppress(ValueError, RecursionError):
         _visit(text, 0, None, wanted, passed_through, places)
     return places
+
+
+def _early_member(text: str, pointer: str) -> Place | None:
+    """The usual case, with no walk: a top-level argument with a simple value, and only such before it."""
+    key = pointer[1:]
+    start = text.find(f'"{key}"') if key.isidentifier() and "\\" not in text else -1
+    if start < 0 or not _TOP_LEVEL.fullmatch(text, 0, start) or not (member := _MEMBER.match(text, start)):
+        return None
+    return Place(member.span(2), member.span(1)) if member[1] and member[2] else None
 
 
 def _visit(

@@ -3,6 +3,7 @@ import gzip
 import multiprocessing.queues
 import os
 import time
+from collections import Counter
 from functools import partial
 
 import pytest
@@ -11,7 +12,9 @@ from inspector.analysis import bulk, replay
 from inspector.analysis.chunks import keep_all
 from inspector.analysis.workers import Spread, Task, Workers
 from inspector.errors import InspectorError
+from inspector.importers import splitting
 from inspector.importers.reading import ReadOptions
+from inspector.validation.pipeline import ACCEPTED
 from tests.workspace.making import SETUP, append, chat, filled, lines, traffic, write
 
 
@@ -36,6 +39,23 @@ def test_the_answer_does_not_depend_on_how_the_work_is_shared(tmp_path, monkeypa
     monkeypatch.setattr(bulk, "_WHOLE_ANSWER_BYTES", 10)
     assert checked(logs, Spread(2)) == alone
     assert (len(alone[0]), [problem.line for problem in alone[1]]) == (553, [401, None])
+
+
+@pytest.mark.parametrize("part_bytes", [5000, 10**6])
+def test_sifting_leaves_out_the_clean_calls_and_counts_them(tmp_path, monkeypatch, part_bytes):
+    log = write(tmp_path / "a.jsonl", traffic(400))
+    append(log, "{broken\n" + lines(traffic(100, 400)))
+    everything, problems = checked([log], Spread(1))
+    monkeypatch.setattr(bulk, "PART_BYTES", part_bytes)
+    monkeypatch.setattr(splitting, "_BLOCK_BYTES", 700)
+    kept, clean, unreadable, first = {}, Counter(), [], 0
+    for _, chunk, exhausted in bulk.judge_chunks([str(log)], SETUP, ReadOptions(), Spread(1), keep_all, sifted=True):
+        for index, *pair in zip(chunk.made_from, *chunk.product, strict=True):
+            kept[first + index] = exhausted.get(index, tuple(pair))
+        clean, unreadable, first = clean + chunk.left_out, unreadable + chunk.problems, first + len(chunk.tools)
+    assert list(kept.items()) == [(n, pair) for n, pair in enumerate(everything) if pair[1] != ACCEPTED] != []
+    assert clean == Counter(call.tool for call, outcome in everything if outcome == ACCEPTED) != Counter()
+    assert unreadable == problems
 
 
 def test_a_replay_by_workers_gives_the_same_outcomes(tmp_path, monkeypatch):

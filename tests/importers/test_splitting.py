@@ -1,10 +1,12 @@
 import gzip
 import json
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inspector.importers import splitting
 from inspector.importers.reading import ReadOptions, read_log, read_part, split_log
 from tests.importers.payloads import SCHEMA, asks, lines, reply
 
@@ -23,13 +25,16 @@ LINES = [
     "garbage",
     "",
 ]
+SIZES = st.integers(1, 400) | st.just(100_000)
 
 
-@given(st.lists(st.sampled_from(LINES), max_size=8), st.integers(1, 400), st.sampled_from(["", "\n"]))
-def test_parts_give_what_the_whole_does(tmp_path_factory, chosen, size, ending):
+@given(st.lists(st.sampled_from(LINES), max_size=8), SIZES, SIZES, SIZES, st.sampled_from(["", "\n"]))
+def test_parts_give_what_the_whole_does(tmp_path_factory, chosen, size, block, longest, ending):
     path = tmp_path_factory.getbasetemp() / "split.jsonl"
     path.write_bytes(("\n".join([json.dumps(PLAIN), *chosen]) + ending).encode())
-    assert [item for part in split_log(path, ReadOptions(), size) for item in read_part(part)] == list(read_log(path))
+    with patch.multiple(splitting, _BLOCK_BYTES=block, _LONGEST_AT_ONCE=longest):
+        read = [item for part in split_log(path, ReadOptions(), size) for item in read_part(part)]
+    assert read == list(read_log(path))
 
 
 def test_splitting_can_resume(tmp_path):

@@ -82,6 +82,25 @@ def test_judging_together_is_judging_each(schema, texts, settings):
     assert judge.judge_all(calls) == list(map(judge.judge, calls))
 
 
+@pytest.mark.parametrize(
+    "value",
+    ["1e999", "1E+999", "-0.5e0400", "9" * 16, "9" * 5000, "NaN", '"\ud83d"', '1, "a": 2', "[" * 201 + "]" * 201],
+    ids=range(9),
+)
+def test_one_odd_call_is_found_among_many(value):
+    calls = [Call("t", '{"a": 1}')] * 900
+    calls[0] = calls[399] = calls[400] = calls[-1] = Call("t", f'{{"a": {value}}}')
+    outcomes = judge_of({}).judge_all(calls)
+    assert [n for n, each in enumerate(outcomes) if each.violations or each.warnings] == [0, 399, 400, 899]
+
+
+@given(TEXTS | st.sampled_from(['{"b": "a", "a": 1}', '{"b": {"a": 2}, "a": 1}', '{"b": ["a"], "a": "}"}']))
+def test_a_pointer_has_one_place_alone_or_with_others(text):
+    pointers = ["", "/a", "/b", "/absent"]
+    alone = {pointer: place for each in pointers for pointer, place in locate(text, [each]).items()}
+    assert alone == locate(text, pointers)
+
+
 @given(SCHEMAS, VALUES)
 def test_plain_json_schema_agrees_with_an_independent_validator(schema, value):
     outcome = judged(having(v=schema), {"v": value}, unknown_arguments="allow")

@@ -41,7 +41,9 @@ def command(logs: Sequence[str], setup: Setup, options: ReadOptions, style: Styl
     with opened(style.output) as stream:
         report = style.report(stream, setup, gate.strict)
         feed = feed_for(report, stream, style)
-        with closing(judge_chunks(found.logs, setup, options, spread, feed.make)) as chunks:
+        with closing(
+            judge_chunks(found.logs, setup, options, spread, feed.make, sifted=not report.needs_clean_calls)
+        ) as chunks:
             for log, chunk, exhausted in chunks:
                 feed.add(chunk, exhausted)
                 problems += chunk.problems[: PROBLEMS_SHOWN - len(problems)]
