@@ -1,7 +1,7 @@
 """The cheapest way that the system offers for one thread to wake another.
 
 A thread woken through a lock finds the GIL still held, sleeps, and has to be woken again. Writing to an eventfd lets go
-of the GIL first, which halves the cost of handing a call to a worker and back.
+of the GIL first, which cuts the cost of handing a call to a worker and back when both run on one core.
 """
 
 import os

@@ -5,7 +5,9 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import mean
+from queue import SimpleQueue
+from statistics import mean, median
+from threading import Thread
 from timeit import repeat
 from typing import Any
 
@@ -41,7 +43,7 @@ CONTEXT = {"customer_id": "cus_7h2k9d4m"}
 
 
 def microseconds(action: Callable[[], object]) -> float:
-    return min(repeat(action, number=100, repeat=30)) * 1e6 / 100
+    return median(repeat(action, number=100, repeat=30)) * 1e6 / 100
 
 
 def dispatch_times(record: Path | None = None, **limits: object) -> list[float]:
@@ -54,6 +56,19 @@ def dispatch_times(record: Path | None = None, **limits: object) -> list[float]:
     return [microseconds(call) for call in calls]
 
 
+def hand_over_time() -> float:
+    """What it costs to wake another thread and be woken by it, as any call with a timeout must."""
+    there: SimpleQueue[bool] = SimpleQueue()
+    back: SimpleQueue[bool] = SimpleQueue()
+
+    def echo() -> None:
+        while True:
+            back.put(there.get())
+
+    Thread(target=echo, daemon=True).start()
+    return microseconds(lambda: (there.put(True), back.get()))
+
+
 def main() -> None:
     validators = {tool: Draft202012Validator(settings["schema"]) for tool, settings in TOOLS.items()}
     yardstick = [microseconds(partial(validators[tool].validate, value)) for tool, value in CALLS.items()]
@@ -63,6 +78,7 @@ def main() -> None:
             "dispatch": dispatch_times(),
             "dispatch, recording": dispatch_times(Path(folder, "calls.jsonl")),
             "dispatch, no timeout": dispatch_times(timeout_seconds=None),
+            "a bare hand-over": [hand_over_time() for _ in CALLS],
         }
     print(f"{'µs a call':22}", *(f"{tool:>13}" for tool in CALLS), " mean / jsonschema's")
     for name, times in rows.items():

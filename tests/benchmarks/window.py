@@ -32,6 +32,7 @@ FILTERS = {
     "verdict:accepted": 300,
     "-tool:read_file after:2026-03-05": 300,
     "secrets": 1000,
+    "CAFÉ": 1000,
 }
 
 
