@@ -1,6 +1,5 @@
 """Compile a filter to SQL. Whatever the user typed travels as a parameter, never as part of the statement."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
@@ -9,12 +8,11 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from inspector.text import to_json
-from inspector.workspace.cells import is_plain, to_cell
+from inspector.workspace.cells import to_cell
 from inspector.workspace.filters import Term, Value, numbers_of, parse, time_of
+from inspector.workspace.search import Condition, free_text
 
 RUN = "(select run from state)"
-
-Condition = tuple[str, list[object]]
 
 _KIND_FIELDS = {"tool", "verdict", "rule", "argument", "recorded", "model", "log"}
 # A call has one value of each of these, so `tool:a tool:b` can only mean either.
@@ -109,7 +107,7 @@ def _condition(field: str, values: tuple[Value, ...]) -> Condition:
             tests = {"problem": _PROBLEM, "edited": "o.n in (select n from drafts)"}
             return " or ".join(sql for word, sql in tests.items() if word in words), []
         case _:
-            return _free_text(values[0].text)
+            return free_text(values[0].text)
 
 
 def _pattern(text: str, quoted: bool) -> str:
@@ -165,30 +163,3 @@ def _numbers(values: tuple[Value, ...]) -> Condition:
     sql = """o.n in (select r.n from json_each(?) cross join recordings r
         where r.n between json_extract(value, '$[0]') and json_extract(value, '$[1]'))"""
     return sql, [to_json(ranges)]
-
-
-def _free_text(text: str) -> Condition:
-    """Look in arguments and results, in any letter case, for the text as it is and as JSON would escape it."""
-    spellings = dict.fromkeys([text, json.dumps(text, ensure_ascii=False)[1:-1], json.dumps(text)[1:-1]])
-    found = [_contains(column, spelling) for column in ("c.arguments", "c.result") for spelling in spellings]
-    return " or ".join(sql for sql, _ in found), [parameter for _, parameters in found for parameter in parameters]
-
-
-def _contains(column: str, text: str) -> Condition:
-    in_text, parameters = _text_contains(column, text) if is_plain(text) else ("0", [])
-    return f"iif(typeof({column}) = 'blob', blob_contains({column}, ?), {in_text})", [to_cell(text), *parameters]
-
-
-def _text_contains(column: str, text: str) -> Condition:
-    # LIKE ignores the case of ASCII letters only. It narrows the search, and the slower GLOB settles the others.
-    other_letters = {letter for letter in text if not letter.isascii() and len(_cases(letter)) > 1}
-    like = "".join("_" if letter in other_letters else re.sub(r"[%_\\]", r"\\\g<0>", letter) for letter in text)
-    sql = f"{column} like ? escape '\\'"
-    if not other_letters:
-        return sql, [f"%{like}%"]
-    glob = "".join(f"[{cases}]" if len(cases := _cases(letter)) > 1 else _pattern(letter, True) for letter in text)
-    return f"({sql} and {column} glob ?)", [f"%{like}%", f"*{glob}*"]
-
-
-def _cases(letter: str) -> str:
-    return "".join(case for case in dict.fromkeys([letter, letter.lower(), letter.upper()]) if len(case) == 1)

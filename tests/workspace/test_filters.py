@@ -1,8 +1,10 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.workspace.filters import FilterError, complete, has, parse, term, toggle, without
+from inspector.workspace.filters import FilterError, complete, has, parse, quote, term, toggle, without
 from tests.workspace.making import filled, read, recorded_ids, store, write
 
 CALLS = [
@@ -154,3 +156,16 @@ def test_toggling_a_term():
 def test_completion(workspace, typed, expected):
     start, end, replacements = complete(typed, len(typed), workspace.values)
     assert [typed[:start] + each + typed[end:] for each in replacements] == expected
+
+
+PHRASES = ["Привет, мир", "café [x]*?", "οδός", 'Ça "va"', "*é", "Straße 5%", "🗼é", "Ж" * 4000, "🗼" * 4000]
+
+
+@pytest.mark.parametrize("ascii_only", [False, True])
+def test_free_text_is_found_in_any_case_and_spelling(tmp_path, ascii_only):
+    texts = [json.dumps({"note": f"a {phrase}."}, ensure_ascii=ascii_only) for phrase in PHRASES]
+    with filled(tmp_path, [{"tool": "notes", "arguments": text} for text in texts]) as workspace:
+        for n, phrase in enumerate(PHRASES, 1):
+            for typed in (phrase, phrase.lower(), phrase.upper().replace("SS", "ß")):
+                assert list(workspace.ids(quote(typed))) == [n]
+        assert not workspace.ids("привед")
