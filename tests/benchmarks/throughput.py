@@ -110,9 +110,12 @@ def main(folder: Path, calls: int) -> None:
     by_user.write_text(policy.read_text().replace('"context": "customer_id"', '"context": "user_id"'))
     for name, lines_of in (("native", None), ("OpenAI", openai_lines), ("OTLP", otlp_lines)):
         words = (converted(log, lines_of), "--policy", by_user) if lines_of else (log, "--policy", policy)
-        cost = measure(INSPECTOR, "check", *words, *rejected, output=output)
+        # A short run is at the mercy of the machine, so it is repeated.
+        runs = [measure(INSPECTOR, "check", *words, *rejected, output=output) for _ in range(1 if lines_of else 9)]
         verify(output)
-        print(f"check, {name}: {script.wall / cost.wall:.1f}x the script; {cost}")
+        runs.sort(key=lambda each: each.wall)
+        cost, spread = runs[len(runs) // 2], f"; median of {len(runs)}, {runs[0].wall:.2f} to {runs[-1].wall:.2f} s"
+        print(f"check, {name}: {script.wall / cost.wall:.1f}x the script; {cost}{spread if runs[1:] else ''}")
     # The part that does not spread over workers: cutting the log up, marking retries and writing the report.
     own = measure(sys.executable, "-c", OWN_TIME, "check", log, "--policy", policy, *rejected, output=output)
     coordinating = float(output.read_text(encoding="utf-8").splitlines()[-1])
