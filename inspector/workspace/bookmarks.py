@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
+from inspector.text import count_newlines
 from inspector.workspace.database import Connection
 
 _BLOCK = 1 << 20
@@ -50,7 +51,7 @@ class Cursor:
                 return False
             self._hash.update(block)
             self.size += len(block)
-            self.line += block.count(b"\n")
+            self.line += count_newlines(block)
             if self.size == power:
                 self.head = self.digest
         return True
